@@ -1,0 +1,1 @@
+"""Numerics of graph machines: node functions, exact gradients, optimisers and leverages."""

@@ -1,0 +1,22 @@
+"""The built-in plugin: the estimators, their shipped models, the properties and the descriptors."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from molgauge import Estimator, Property, hookimpl
+from molgauge_estimators.properties import PROPERTIES
+
+
+@hookimpl
+def molgauge_estimators() -> Iterable[type[Estimator]]:
+    return []
+
+
+@hookimpl
+def molgauge_models() -> Iterable[Path]:
+    return sorted((Path(__file__).parent / "models").glob("*.molgauge"))
+
+
+@hookimpl
+def molgauge_properties() -> Iterable[Property]:
+    return PROPERTIES
