@@ -64,4 +64,4 @@ class Graphs(NamedTuple):
     @property
     def molecule(self) -> Ints:
         """The molecule of each atom."""
-        return np.repeat(np.arange(len(self.key)), self.sizes)
+        return np.repeat(np.arange(len(self.first_atom) - 1), self.sizes)

@@ -1,0 +1,192 @@
+"""From whatever a user wrote to one canonical SMILES for each substance."""
+
+import re
+
+from rdkit import Chem, rdBase
+from rdkit.Chem import rdqueries
+
+from molgauge_structures.errors import BadStructure
+from molgauge_structures.normalising import normalised, preferred_tautomer, without_handedness
+from molgauge_structures.repeat_units import canonical_repeat_unit
+
+MAX_HEAVY_ATOMS = 1000
+MAX_RINGS = 150
+MAX_CHARACTERS = 500_000
+
+# RDKit stops reading at a space or a stray character, and returns what came before.
+_SMILES = re.compile(r"[A-Za-z0-9()\[\]=#$:~/\\@+\-.%*<>]+(?P<extension> +\|[ -~]*\|)?")
+_NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
+_NEEDS_CARE = re.compile(r"[\[.*$~<>]|=C.*O|O.*=C")
+_TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
+_RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
+
+
+def canonical_smiles(structure: object) -> str:
+    """The canonical SMILES of a molecule or a repeat unit, the same for its mirror image.
+
+    Takes SMILES, InChI, a MOL block, an RDKit molecule or its binary form.
+    Raises `BadStructure` for anything but one neutral, closed-shell structure.
+    """
+    units = canonical_units(structure)
+    if len(units) > 1:
+        raise BadStructure("a copolymer, where one repeat unit is needed")
+    return units[0]
+
+
+def canonical_units(structure: object) -> list[str]:
+    """Like `canonical_smiles`, but a copolymer gives its repeat units, in the order written."""
+    mol = _read(structure)
+    try:
+        smiles = Chem.MolToSmiles(mol)
+        if not _NEEDS_CARE.search(smiles):
+            return [smiles]
+        return _checked_units(mol, smiles)
+    except BadStructure:
+        raise
+    except (ValueError, RuntimeError) as error:
+        raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
+
+
+def _read(structure: object) -> Chem.Mol:
+    if isinstance(structure, str):
+        return _read_text(structure)
+    if isinstance(structure, bytes):
+        try:
+            structure = Chem.Mol(structure)
+        except RuntimeError as error:
+            raise BadStructure("not a molecule that this version of RDKit can read") from error
+    if isinstance(structure, Chem.Mol):
+        return _through_smiles(structure)
+    if structure is None or str(structure) in ("nan", "<NA>"):
+        raise BadStructure("no structure")
+    raise BadStructure("not a structure: SMILES, InChI or a MOL block is needed")
+
+
+def _read_text(text: str) -> Chem.Mol:
+    if len(text) > MAX_CHARACTERS:
+        raise BadStructure(f"longer than the limit of {MAX_CHARACTERS:,} characters")
+    stripped = text.strip()
+    if match := _SMILES.fullmatch(stripped):
+        return _read_smiles(stripped, bool(match["extension"]))
+    if not stripped:
+        raise BadStructure("no structure")
+    if "M  END" in text:
+        return _read_mol_block(text)
+    if stripped.startswith("InChI="):
+        return _read_inchi(stripped)
+    if _NAME.match(stripped):
+        raise BadStructure(_explain(stripped))
+    stray = stripped[match.end() if (match := _SMILES.match(stripped)) else 0]
+    raise BadStructure(f"not valid SMILES: it holds {'a space' if stray == ' ' else repr(stray)}")
+
+
+def _read_smiles(smiles: str, has_extension: bool = False) -> Chem.Mol:
+    if smiles.startswith("InChI="):
+        return _read_inchi(smiles)
+    if has_extension and re.search(r"[|,](Sg|LN|m):", smiles):
+        raise BadStructure("a variable or bracketed structure; write a repeat unit with two *")
+    if len(smiles) > _TOO_SHORT_TO_BE_LARGE:
+        _check_size(Chem.MolFromSmiles(smiles, sanitize=False))
+    mol = Chem.MolFromSmiles(smiles)
+    if mol is None:
+        raise BadStructure(_explain(smiles))
+    if has_extension and _is_mixture_of_diastereomers(mol):
+        for atom in mol.GetAtoms():
+            atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
+    return mol
+
+
+def _read_mol_block(block: str) -> Chem.Mol:
+    _check_size(Chem.MolFromMolBlock(block, sanitize=False))
+    mol = Chem.MolFromMolBlock(block)
+    if mol is None:
+        raise BadStructure("not a valid MOL block")
+    return _through_smiles(mol)
+
+
+def _read_inchi(inchi: str) -> Chem.Mol:
+    mol = None if re.search(r"[^!-~]", inchi) else Chem.MolFromInchi(inchi)
+    if mol is None:
+        raise BadStructure("not a valid InChI")
+    if len(Chem.GetMolFrags(mol)) > 1:
+        raise BadStructure("an InChI of several parts: a salt, a mixture or a metal compound")
+    _check_size(mol)
+    return _through_smiles(preferred_tautomer(mol) if "(H" in inchi else mol)
+
+
+def _through_smiles(mol: Chem.Mol) -> Chem.Mol:
+    """Whatever state a molecule came in, reading its SMILES leaves it like any other."""
+    if not mol.GetNumAtoms():
+        raise BadStructure("no structure")
+    _check_size(mol)
+    for group in Chem.GetMolSubstanceGroups(mol):
+        if group.GetProp("TYPE") in ("SRU", "COP", "MON", "MER", "CRO", "GRA", "GEN"):
+            raise BadStructure("a bracketed polymer; write a repeat unit with two *")
+    parameters = Chem.SmilesWriteParams()
+    parameters.canonical = False  # a copolymer's fractions follow the order of its units
+    try:
+        smiles = Chem.MolToCXSmiles(mol, parameters, Chem.CXSmilesFields.CX_ENHANCEDSTEREO)
+    except (ValueError, RuntimeError) as error:
+        raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
+    return _read_smiles(smiles, "|" in smiles)
+
+
+def _check_size(mol: Chem.Mol | None) -> None:
+    if mol is None:
+        return
+    if mol.GetNumHeavyAtoms() > MAX_HEAVY_ATOMS or mol.GetNumAtoms() > 4 * MAX_HEAVY_ATOMS:
+        raise BadStructure(f"larger than the limit of {MAX_HEAVY_ATOMS:,} heavy atoms")
+    if mol.GetNumBonds() - mol.GetNumAtoms() + 1 > MAX_RINGS:
+        raise BadStructure(f"more than the limit of {MAX_RINGS} rings")
+
+
+def _explain(text: str) -> str:
+    """Why RDKit would not read a text as SMILES."""
+    with rdBase.BlockLogs():
+        raw = Chem.MolFromSmiles(text, sanitize=False) if _SMILES.fullmatch(text) else None
+        problems = Chem.DetectChemistryProblems(raw) if raw else ()
+    if problems and "Valence" in problems[0].GetType():
+        symbol = raw.GetAtomWithIdx(problems[0].GetAtomIdx()).GetSymbol()  # type: ignore[union-attr]
+        return f"not valid SMILES: too many bonds on {symbol}"
+    if problems:
+        return "not valid SMILES: its aromatic atoms cannot be kekulised"
+    if _NAME.match(text):
+        return "looks like a name: a structure is needed, as SMILES or InChI"
+    return "not valid SMILES"
+
+
+def _is_mixture_of_diastereomers(mol: Chem.Mol) -> bool:
+    """A group marked `and` or `or` fixes the relative configuration only if it holds all centres."""
+    centres = sum(a.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED for a in mol.GetAtoms())
+    return any(
+        group.GetGroupType() != Chem.StereoGroupType.STEREO_ABSOLUTE
+        and len(group.GetAtoms()) < centres
+        for group in mol.GetStereoGroups()
+    )
+
+
+def _checked_units(mol: Chem.Mol, smiles: str) -> list[str]:
+    if "." in smiles:
+        parts = Chem.GetMolFrags(mol, asMols=True)
+        if all("*" in part for part in smiles.split(".")):
+            return [unit for part in parts for unit in canonical_units(part)]
+        is_salt = any(Chem.GetFormalCharge(part) for part in parts)
+        raise BadStructure(f"a {'salt' if is_salt else 'mixture'}: one molecule is needed")
+    if "[" in smiles:
+        _check_atoms(mol, smiles)
+    if re.search(r"[$~<>]", smiles):
+        raise BadStructure("a dative, quadruple or unspecified bond")
+    smiles = normalised(mol, smiles)
+    return [canonical_repeat_unit(smiles) if "*" in smiles else without_handedness(smiles)]
+
+
+def _check_atoms(mol: Chem.Mol, smiles: str) -> None:
+    if not mol.GetNumHeavyAtoms():
+        raise BadStructure("no heavy atom")
+    if charge := Chem.GetFormalCharge(mol):
+        raise BadStructure(f"an ion, with a net charge of {charge:+}")
+    if isotope := re.search(r"\[(\d+[A-Za-z][a-z]?)", smiles):
+        raise BadStructure(f"holds the isotope {isotope[1]}; the models know natural abundance only")
+    radicals = mol.GetAtomsMatchingQuery(_RADICAL)
+    if len(radicals):
+        raise BadStructure(f"a radical on {radicals[0].GetSymbol()}; is a hydrogen missing?")
