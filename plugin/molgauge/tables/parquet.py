@@ -1,0 +1,38 @@
+"""Reading and writing Parquet."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from molgauge.contract import MolgaugeError
+from molgauge.tables.arrays import BATCH_ROWS
+from molgauge.tables.columns import distinct_names
+
+_GROUP_BYTES = 2**24
+
+
+def read_parquet(stream: IO[bytes]) -> Iterator[pa.Table]:
+    try:
+        file = pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False)
+        names = distinct_names(file.schema_arrow.names)
+        if not file.metadata.num_rows:
+            yield pa.Table.from_batches([], file.schema_arrow).rename_columns(names)
+        for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+            yield pa.Table.from_batches([batch]).rename_columns(names)
+    except pa.ArrowException as error:
+        raise MolgaugeError(f"it is damaged or cut short ({error})") from error
+
+
+def write_parquet(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[bytes]) -> None:
+    with pq.ParquetWriter(stream, schema) as writer:
+        group, size = [], 0
+        for batch in batches:
+            group.append(batch)
+            size += batch.nbytes
+            if size > _GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.concat_tables(group))

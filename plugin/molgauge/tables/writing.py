@@ -1,0 +1,127 @@
+"""Writing tables to a file or to standard output."""
+
+from __future__ import annotations
+
+import gzip
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import numpy as np
+from rdkit import rdBase
+
+from molgauge.contract import MolgaugeError
+from molgauge.tables.arrays import as_text, strings, strings_table
+from molgauge.tables.atomic import atomic_path
+from molgauge.tables.columns import MOL_BLOCK, distinct_names, structure_column
+from molgauge.tables.notations import as_smiles, one_line
+from molgauge.tables.reading import PARQUET_SUFFIXES, SDF_SUFFIXES, format_suffix
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_ONLY_READ = (".xls", ".xlsm", ".xlsb", ".ods")
+
+
+def write_batches(
+    batches: Iterable[pa.Table], destination: str | Path | None, structures: str | None = None
+) -> None:
+    """Write tables of one schema in the format of the extension, or else as CSV.
+
+    None and `-` mean standard output. `structures` names the column that .smi and SDF draw on.
+    """
+    if destination is None or str(destination) in ("-", "/dev/stdout"):
+        sys.stdout.flush()
+        try:
+            _write(iter(batches), sys.stdout.buffer, ".csv", structures)
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise MolgaugeError(f"cannot write the output: {error.strerror or error}") from error
+        return
+    suffix = format_suffix(destination)
+    if suffix in _ONLY_READ:
+        raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
+    with atomic_path(destination) as path, ExitStack() as stack:
+        stream: Any = stack.enter_context(path.open("wb"))
+        if str(destination).lower().endswith(".gz"):
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 4, stream, mtime=0))
+        _write(iter(batches), stream, suffix, structures)
+
+
+def _write(
+    batches: Iterator[pa.Table], stream: IO[bytes], suffix: str, structures: str | None
+) -> None:
+    first = next(batches, None)
+    if first is None:
+        raise MolgaugeError("there is no table to write")
+    batches = chain([first], batches)
+    if suffix in PARQUET_SUFFIXES:
+        from molgauge.tables.parquet import write_parquet
+
+        write_parquet(first.schema, batches, stream)
+    elif suffix == ".xlsx":
+        from molgauge.tables.workbooks import write_workbook
+
+        write_workbook(first.schema, batches, stream)
+    elif suffix in (".smi", *SDF_SUFFIXES):
+        from molgauge.tables.sdf import write_sdf
+
+        top = first.slice(0, 50)
+        name = structure_column(top.column_names, lambda n: top[n].to_pylist(), structures)
+        if suffix == ".smi":
+            _write_delimited((_smiles_first(batch, name) for batch in batches), stream, "\t")
+        else:
+            write_sdf(batches, stream, name)
+    else:
+        _write_delimited(batches, stream, "\t" if suffix in (".tsv", ".tab") else ",")
+
+
+def _write_delimited(batches: Iterable[pa.Table], stream: IO[bytes], delimiter: str) -> None:
+    for number, batch in enumerate(batches):
+        if number == 0:
+            stream.write(_lines([strings([name]) for name in batch.column_names], delimiter))
+        if len(batch):
+            stream.write(_lines([as_text(column) for column in batch.columns], delimiter))
+
+
+def _lines(columns: list[pa.Array], delimiter: str) -> bytes:
+    """Arrow's own CSV writer quotes either every text or none."""
+    import pyarrow.compute as pc
+
+    separator, quote, newline, nothing = strings([delimiter, '"', "\n", ""])
+    special = f'{delimiter}"\r\n'
+    is_alone = len(columns) == 1  # then an empty cell would be an empty line
+    cells = []
+    for column in columns:
+        content = _content(column)
+        if is_alone or any(character in content for character in special.encode()):
+            needs_quotes = pc.match_substring_regex(column, f"[{special}]" + "|^$" * is_alone)
+            escaped = pc.replace_substring(column, '"', '""')
+            quoted = pc.binary_join_element_wise(quote, escaped, quote, nothing)
+            column = pc.if_else(needs_quotes, quoted, column)
+        cells.append(column)
+    cells[-1] = pc.binary_join_element_wise(cells[-1], newline, nothing)
+    return _content(pc.binary_join_element_wise(*cells, separator))
+
+
+def _content(column: pa.Array) -> bytes:
+    """The cells of a text column, end to end."""
+    _, offsets, data = column.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
+    return bytes(memoryview(data)[ends[0] : ends[-1]]) if data else b""
+
+
+def _smiles_first(batch: pa.Table, structures: str) -> pa.Table:
+    """A SMILES file has a line for each molecule, which starts with the SMILES."""
+    others = [name for name in batch.column_names if name != structures]
+    columns = [as_text(batch[name]).to_pylist() for name in (structures, *others)]
+    with rdBase.BlockLogs():
+        columns[0] = [as_smiles(cell) for cell in columns[0]]
+    names = distinct_names(["smiles" if structures == MOL_BLOCK else structures, *others])
+    cells = ([one_line(cell) for cell in column] for column in columns)
+    return strings_table(dict(zip(names, cells, strict=True)))
