@@ -1,1 +1,6 @@
-"""Molecular descriptors."""
+"""Molecular descriptors: pure functions of a batch of molecules."""
+
+from molgauge_descriptors.catalogue import DEFINITIONS, GROUPS
+from molgauge_descriptors.definition import Definition
+
+__all__ = ["DEFINITIONS", "GROUPS", "Definition"]

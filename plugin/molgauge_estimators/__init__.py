@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from molgauge import Estimator, Property, hookimpl
+from molgauge import Descriptor, Estimator, Property, hookimpl
 from molgauge_estimators.properties import PROPERTIES
 
 
@@ -20,3 +20,10 @@ def molgauge_models() -> Iterable[Path]:
 @hookimpl
 def molgauge_properties() -> Iterable[Property]:
     return PROPERTIES
+
+
+@hookimpl
+def molgauge_descriptors() -> Iterable[Descriptor]:
+    from molgauge_estimators.descriptors import DESCRIPTORS  # slow to import, and often unneeded
+
+    return DESCRIPTORS

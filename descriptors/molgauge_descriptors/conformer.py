@@ -1,0 +1,71 @@
+"""One reproducible conformer of a molecule, found within fixed limits of work."""
+
+import numpy as np
+from rdkit import Chem, rdBase
+from rdkit.Chem import rdDistGeom, rdForceFieldHelpers, rdMolTransforms
+
+MAX_ATOMS = 200
+"""Hydrogens included. Embedding takes a time that grows with the cube of their number."""
+MAX_RINGS = 20
+
+_SEED = 1
+_ATTEMPTS = 10
+_MAX_STEPS = 2000
+_ROTATABLE = Chem.MolFromSmarts("[!D1;!$(*#*)]-&!@[!D1;!$(*#*)]")
+
+
+def with_conformer(heavy: Chem.Mol) -> Chem.Mol | None:
+    """A copy with hydrogens and one conformer at a minimum of MMFF94, or failing that of UFF.
+
+    Two starts are relaxed and the lower is kept: an ETKDG embedding, and the same with its
+    chains stretched out, so that the members of a homologous series have like shapes.
+    """
+    mol = Chem.AddHs(heavy)
+    if mol.GetNumAtoms() > MAX_ATOMS or mol.GetNumBonds() - mol.GetNumAtoms() + 1 > MAX_RINGS:
+        return None
+    with rdBase.BlockLogs():
+        # MMFF rewrites the aromaticity of the molecule that it is given.
+        if rdForceFieldHelpers.MMFFHasAllMoleculeParams(Chem.Mol(mol)):
+            relax = rdForceFieldHelpers.MMFFOptimizeMoleculeConfs
+        elif rdForceFieldHelpers.UFFHasAllMoleculeParams(mol):
+            relax = rdForceFieldHelpers.UFFOptimizeMoleculeConfs
+        else:
+            return None
+        starts = Chem.Mol(mol)
+        try:
+            if not _embed(starts):
+                return None
+            _add_stretched(starts)
+            results = relax(starts, maxIters=_MAX_STEPS)
+        except (RuntimeError, ValueError):  # a geometry that RDKit cannot set up
+            return None
+    minima = [(energy, start) for start, (failed, energy) in enumerate(results) if not failed]
+    if not minima:
+        return None
+    mol.AddConformer(starts.GetConformer(min(minima)[1]), assignId=True)
+    return mol
+
+
+def _embed(mol: Chem.Mol) -> bool:
+    settings = rdDistGeom.ETKDGv3()
+    settings.randomSeed, settings.maxIterations = _SEED, _ATTEMPTS
+    settings.useRandomCoords = True  # long chains seldom embed from eigenvectors
+    return bool(rdDistGeom.EmbedMolecule(mol, settings) >= 0)
+
+
+def _add_stretched(mol: Chem.Mol) -> None:
+    """Add a conformer in which the longest branches on each rotatable bond are anti."""
+    bonds = mol.GetSubstructMatches(_ROTATABLE)
+    if not bonds:
+        return
+    distances = Chem.GetDistanceMatrix(mol)
+
+    def longest_branch(atom: int, across: int) -> int:
+        tip = np.argmax(distances[atom] * (distances[atom] < distances[across]))
+        return int(np.argmax((distances[atom] == 1) & (distances[tip] < distances[tip, atom])))
+
+    stretched = Chem.Conformer(mol.GetConformer())
+    for one, other in bonds:
+        before, after = longest_branch(one, other), longest_branch(other, one)
+        rdMolTransforms.SetDihedralDeg(stretched, before, one, other, after, 180.0)
+    mol.AddConformer(stretched, assignId=True)
