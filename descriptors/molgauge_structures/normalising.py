@@ -80,7 +80,9 @@ def preferred_tautomer(mol: Chem.Mol) -> Chem.Mol:
     amide = _IMINOL.everywhere(mol)  # first, as each amide would multiply the search
     inchi = Chem.MolToInchi(mol)
     candidates = [amide, *enumerator.Enumerate(amide)]
-    candidates.sort(key=enumerator.ScoreTautomer, reverse=True)
+    candidates.sort(
+        key=lambda each: (each.HasSubstructMatch(_IMINOL.pattern), -enumerator.ScoreTautomer(each))
+    )
     return next((each for each in candidates if Chem.MolToInchi(each) == inchi), amide)
 
 

@@ -186,7 +186,9 @@ def _check_atoms(mol: Chem.Mol, smiles: str) -> None:
     if charge := Chem.GetFormalCharge(mol):
         raise BadStructure(f"an ion, with a net charge of {charge:+}")
     if isotope := re.search(r"\[(\d+[A-Za-z][a-z]?)", smiles):
-        raise BadStructure(f"holds the isotope {isotope[1]}; the models know natural abundance only")
+        raise BadStructure(
+            f"holds the isotope {isotope[1]}; the models know natural abundance only"
+        )
     radicals = mol.GetAtomsMatchingQuery(_RADICAL)
     if len(radicals):
         raise BadStructure(f"a radical on {radicals[0].GetSymbol()}; is a hydrogen missing?")

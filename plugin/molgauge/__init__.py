@@ -1,5 +1,66 @@
 """Predict physical properties from molecular structure."""
 
-from molgauge.contract import *  # noqa: F403
+from molgauge.contract import (
+    STANDARD_CELSIUS,
+    Adaptable,
+    Answer,
+    Blending,
+    Descriptor,
+    Descriptors,
+    Estimates,
+    Estimator,
+    Explainable,
+    Fit,
+    Flag,
+    MolgaugeError,
+    Property,
+    Refusal,
+    State,
+    Table,
+    TemperatureAware,
+    Trainable,
+    Training,
+    Verdict,
+    hookimpl,
+    option,
+)
+from molgauge.models import Card, Model, load_model
+from molgauge.prediction import predict
+from molgauge.registry import Registry
+from molgauge.training import DataWarning, train
 from molgauge.workers import Workers
 from molgauge_structures import Molecules
+
+__all__ = [
+    "STANDARD_CELSIUS",
+    "Adaptable",
+    "Answer",
+    "Blending",
+    "Card",
+    "DataWarning",
+    "Descriptor",
+    "Descriptors",
+    "Estimates",
+    "Estimator",
+    "Explainable",
+    "Fit",
+    "Flag",
+    "Model",
+    "Molecules",
+    "MolgaugeError",
+    "Property",
+    "Refusal",
+    "Registry",
+    "State",
+    "Table",
+    "TemperatureAware",
+    "Trainable",
+    "Training",
+    "Verdict",
+    "Workers",
+    "hookimpl",
+    "load_model",
+    "option",
+    "predict",
+    "train",
+]

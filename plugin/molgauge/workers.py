@@ -1,25 +1,21 @@
 """Spreading work over processes, with progress and cancelling."""
 
 import itertools
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
+
+from molgauge.progress import Progress, ProgressBar, no_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-Progress = Callable[[str, int, int | None], None]
-"""Told (what, done, total) about every second. It cancels the work by raising."""
-
 _POLL_SECONDS = 0.5
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-def no_progress(what: str, done: int, total: int | None) -> None:
-    pass
 
 
 @dataclass(frozen=True)
@@ -30,6 +26,15 @@ class Workers:
     """All cores by default."""
     progress: Progress = no_progress
     executor: Executor | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, jobs: "Jobs") -> "Workers":
+        """What a caller's `jobs` means. Long work then shows a bar on a terminal."""
+        if isinstance(jobs, Workers):
+            return jobs
+        if jobs is not None and jobs < 1:
+            raise ValueError(f"jobs must be 1 or more, not {jobs}")
+        return cls(jobs, ProgressBar())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Workers, (1,)  # work that is already in a worker stays there
@@ -51,8 +56,12 @@ class Workers:
         what: str,
         total: int | None = None,
         size: Callable[[Item], int] = lambda item: 1,
+        fewest: int = 2,
     ) -> Iterator[Result]:
-        """Like `map`, holding only a few items at once. Progress counts their `size`."""
+        """Like `map`, holding only a few items at once. Progress counts their `size`.
+
+        A pool takes a second to start, so it is used only for at least `fewest` items.
+        """
         done = 0
 
         def report() -> None:
@@ -60,16 +69,18 @@ class Workers:
 
         report()
         items = iter(items)
-        first = list(itertools.islice(items, 2))
+        first = list(itertools.islice(items, fewest))
         items = itertools.chain(first, items)
-        if self.executor or (len(first) > 1 and self.count > 1):
-            results = self._in_parallel(function, items, report)
+        if self.executor or (len(first) == fewest and self.count > 1):
+            results = self._in_parallel(_SentOnce(function), items, report)
         else:
             results = ((item, _on_one_thread(function, item)) for item in items)
         for item, result in results:
             done += size(item)
             report()
             yield result
+        if done != total:
+            self.progress(what, done, done)
 
     def _in_parallel(
         self, function: Callable[[Item], Result], items: Iterator[Item], report: Callable[[], None]
@@ -95,6 +106,26 @@ class Workers:
                     future.cancel()
             elif pending:
                 executor.shutdown(kill_workers=True)
+
+
+Jobs = int | Workers | None
+
+
+class _SentOnce:
+    """A function that is pickled once, and unpickled once in each worker, with all it holds."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        import cloudpickle
+
+        self.pickled: bytes = cloudpickle.dumps(function)
+
+    def __call__(self, item: Any) -> Any:
+        return _on_one_thread(_unpickled(self.pickled), item)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(pickled: bytes) -> Any:
+    return pickle.loads(pickled)
 
 
 def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:

@@ -96,6 +96,8 @@ class Fit:
     """Diagnostics by name, such as `equation` or `VIP`. They hold no training rows."""
     rows: Mapping[str, Floats] = field(default_factory=dict)
     """Diagnostics with a number for each training row, such as `leverage`."""
+    left_out: Mapping[int, str] = field(default_factory=dict)
+    """The training rows that the method could not use, each with the reason."""
 
 
 @runtime_checkable

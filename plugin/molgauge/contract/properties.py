@@ -1,7 +1,7 @@
 """Properties and descriptors: the things that are predicted, and predicted from."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,8 +52,20 @@ class Descriptor:
     """Names under which it is asked for together with others, such as `rdkit`."""
 
 
-class Descriptors(dict[str, Descriptor]):
-    """Every registered descriptor, by name."""
+class Descriptors(Mapping[str, Descriptor]):
+    """Every registered descriptor by name. They are listed only once one is needed."""
+
+    def __init__(self, listing: Callable[[], Mapping[str, Descriptor]] = dict) -> None:
+        self._listing = listing
+
+    def __getitem__(self, name: str) -> Descriptor:
+        return self._listing()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listing())
+
+    def __len__(self) -> int:
+        return len(self._listing())
 
     def expand(self, names: Sequence[str]) -> list[str]:
         """The names with each group replaced by its members, and nothing twice."""
@@ -67,7 +79,9 @@ class Descriptors(dict[str, Descriptor]):
 
     def matrix(self, molecules: Molecules, names: Sequence[str]) -> Floats:
         """Shape (molecules, descriptors), with NaN where a value is undefined."""
-        columns = [molecules.cached(("descriptor", n), self._checked(n)) for n in self.expand(names)]
+        columns = [
+            molecules.cached(("descriptor", n), self._checked(n)) for n in self.expand(names)
+        ]
         return np.array(columns).reshape(len(columns), len(molecules)).T
 
     def _checked(self, name: str) -> Callable[[Molecules], Floats]:

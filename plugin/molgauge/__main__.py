@@ -1,0 +1,3 @@
+from molgauge.cli import main
+
+main(prog_name="molgauge")

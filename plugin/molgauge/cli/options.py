@@ -1,0 +1,66 @@
+"""Options that several subcommands share."""
+
+from collections.abc import Sequence
+
+import click
+
+from molgauge.workers import Workers
+
+
+def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"'{pair}' is not OPTION=VALUE")
+    split = (pair.split("=", 1) for pair in pairs)
+    return {name.strip().replace("-", "_"): value for name, value in split}
+
+
+def _workers(context: click.Context, _: click.Parameter, jobs: int | None) -> Workers:
+    return Workers.of(jobs)
+
+
+def _number_or_column(
+    _: click.Context, __: click.Parameter, text: str | None
+) -> float | str | None:
+    try:
+        return None if text is None else float(text)
+    except ValueError:
+        return text
+
+
+column = click.option(
+    "--column", metavar="NAME", help="The structure column, if it cannot be told from the others."
+)
+jobs = click.option(
+    "--jobs",
+    "workers",
+    type=click.IntRange(1),
+    callback=_workers,
+    metavar="N",
+    help="Processes to use; all cores by default.",
+)
+output = click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Where to write the table: CSV, unless the extension says otherwise.",
+)
+seed = click.option("--seed", default=0, help="The same seed gives the same result.")
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    callback=_settings,
+    metavar="OPTION=VALUE",
+    help="An option of the estimator; `molgauge list estimators` shows them.",
+)
+temperature = click.option(
+    "--temperature",
+    callback=_number_or_column,
+    metavar="CELSIUS",
+    help="In °C, or the name of a column of temperatures; 20 by default.",
+)
+unit = click.option(
+    "--unit", multiple=True, help="The target's unit, such as °C or MPa, if not the property's."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,99 @@
+"""`molgauge predict`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from molgauge.cli import options, terminal
+from molgauge.cli.sources import input_batches
+from molgauge.inputs import Sheet
+from molgauge.prediction import Batch, Predictor, Tally, stream_predictions
+from molgauge.tables import with_columns, write_batches
+from molgauge.workers import Workers
+
+
+@click.command("predict")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option(
+    "-p",
+    "--property",
+    "properties",
+    multiple=True,
+    metavar="PROPERTY",
+    help="What to predict, or `all`. By default the refractive index, or what the model predicts.",
+)
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="An estimator's id or a model file; by default the best shipped model.",
+)
+@options.output
+@options.column
+@options.temperature
+@click.option("--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28.")
+@click.option("--neighbours", default=0, metavar="K", help="Add the K nearest measured molecules.")
+@options.settings
+@options.jobs
+def command(
+    inputs: Sequence[str],
+    properties: Sequence[str],
+    models: Sequence[str],
+    output: str | None,
+    column: str | None,
+    temperature: float | str | None,
+    fractions: str | None,
+    neighbours: int,
+    settings: dict[str, str],
+    workers: Workers,
+) -> None:
+    """Append predictions to a table.
+
+    INPUT is a file, - for standard input, or SMILES typed out.
+    """
+    first, tables = input_batches(inputs, column)
+    column = Sheet.of(first).structure_column(column)
+    predictor = Predictor(
+        properties, models, taken=first.column_names, neighbours=neighbours, options=settings
+    )
+    tally = Tally()
+    batches = ((each, Batch.of(Sheet.of(each), column, temperature, fractions)) for each in tables)
+    results = (
+        with_columns(*pair) for pair in stream_predictions(predictor, batches, workers, tally)
+    )
+    if terminal.is_shown(output):
+        _show(terminal.first_records(results), column, predictor)
+    else:
+        write_batches(results, output, column)
+    terminal.say(tally)
+
+
+def _show(records: list[dict[str, Any]], column: str, predictor: Predictor) -> None:
+    """All the columns would not fit on a screen, so each property gets a narrow table."""
+    added = list(predictor.empty_columns())
+    prefixes = [
+        name.removesuffix("_pred") for name in added[:: len(added) // len(predictor.routes)]
+    ]
+    for prefix in prefixes:
+        models = dict.fromkeys(record[f"{prefix}_model"] for record in records)
+        rows = [_readable(record, column, prefix) for record in records]
+        terminal.show(rows, title=f"{prefix} ({', '.join(models)})")
+
+
+def _readable(record: dict[str, Any], column: str, prefix: str) -> dict[str, Any]:
+    own = {n.removeprefix(f"{prefix}_"): c for n, c in record.items() if n.startswith(prefix)}
+    remarks = [own["note"], own["in_training"] and "in the training set"]
+    rank = 1
+    while smiles := own.get(f"neighbour{rank}"):
+        remarks.append(f"{smiles} measures {own[f'neighbour{rank}_measured']:.5g}")
+        rank += 1
+    return {
+        "structure": str(record[column]).partition("\n")[0],
+        "value": own["pred"],
+        "95 % interval": own["low"] and f"{own['low']:.4g} to {own['high']:.4g}",
+        "domain": own["domain"],
+        "note": "; ".join(filter(None, remarks)),
+    }

@@ -1,0 +1,39 @@
+"""INPUT on the command line: files, standard input, or structures typed out."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from molgauge.contract import MolgaugeError
+from molgauge.inputs import TYPED_COLUMN, is_file_name
+from molgauge.tables import read_batches, strings_table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# Outside brackets no SMILES holds these letters, so with a dot or a slash they make a path.
+_PATH = re.compile(r"(?!InChI=|.*[\[|])(?=.*[./\\]).*[ad-kmqt-z_]")
+
+
+def input_batches(
+    inputs: Sequence[str], column: str | None
+) -> tuple["pa.Table", Iterator["pa.Table"]]:
+    """The first batch, to look at, and all the batches."""
+    files = [text for text in inputs if _is_file(text)]
+    if not files:
+        table = strings_table({TYPED_COLUMN: list(inputs)})
+        return table, iter([table])
+    streams = [read_batches(name, column) for name in inputs]
+    firsts = [next(stream) for stream in streams]
+    for name, first in zip(inputs, firsts, strict=True):
+        if first.schema != firsts[0].schema:
+            raise MolgaugeError(f"{name} and {inputs[0]} have different columns; run them apart")
+    rejoined = (itertools.chain([first], rest) for first, rest in zip(firsts, streams, strict=True))
+    return firsts[0], itertools.chain.from_iterable(rejoined)
+
+
+def _is_file(text: str) -> bool:
+    exists = os.path.exists(text)  # noqa: PTH110  (pathlib raises on a SMILES too long for a name)
+    return text == "-" or exists or is_file_name(text) or bool(_PATH.match(text))

@@ -1,0 +1,104 @@
+"""One view of the tables that users hand in: frames, Arrow tables, dictionaries, lists and files."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from rdkit import Chem
+
+from molgauge.contract import MolgaugeError
+from molgauge.tables import named_column, read_table, structure_column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Item = TypeVar("Item")
+
+TYPED_COLUMN = "smiles"
+"""The column name of structures that came without a table."""
+_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".smi", ".sdf", ".xlsx", ".parquet", ".gz")
+_SAMPLE = 50
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table, of which only the columns that are asked for get converted."""
+
+    table: Any
+    """A pandas frame, an Arrow table or a dictionary of lists."""
+    names: list[Any]
+    _cells: Callable[[Any, int | None], list[Any]]
+
+    @classmethod
+    def of(cls, data: Any, column: str | None = None) -> "Sheet":
+        if isinstance(data, Sheet):
+            return data
+        if isinstance(data, os.PathLike) or (isinstance(data, str) and is_file_name(data)):
+            data = read_table(Path(data), column)
+        if hasattr(data, "column_names"):
+            return cls(data, data.column_names, lambda name, most: data[name][:most].to_pylist())
+        if hasattr(data, "iloc"):
+            frame = data if data.ndim == 2 else data.to_frame(data.name or TYPED_COLUMN)
+            names = list(frame.columns)
+            return cls(frame, names, lambda n, most: frame.iloc[:most, names.index(n)].tolist())
+        columns = data if isinstance(data, Mapping) else {TYPED_COLUMN: one_or_many(data)}
+        columns = {name: list(cells) for name, cells in columns.items()}
+        if len({len(cells) for cells in columns.values()}) > 1:
+            raise MolgaugeError("the columns differ in length")
+        return cls(columns, list(columns), lambda name, most: columns[name][:most])
+
+    def name(self, wanted: str) -> str:
+        """The column's name as the table spells it."""
+        return named_column([str(name) for name in self.names], str(wanted))
+
+    def cells(self, wanted: str, most: int | None = None) -> list[Any]:
+        position = [str(name) for name in self.names].index(self.name(wanted))
+        return self._cells(self.names[position], most)
+
+    def structure_column(self, wanted: str | None = None) -> str:
+        names = [str(name) for name in self.names]
+        return structure_column(names, lambda name: self.cells(name, _SAMPLE), wanted)
+
+    def structures(self, wanted: str | None = None) -> list[Any]:
+        return self.cells(self.structure_column(wanted))
+
+    def frame_with(self, columns: Mapping[str, Any]) -> "pd.DataFrame":
+        """The table as a new frame, with further columns."""
+        import pandas as pd
+
+        added = {
+            name: pd.arrays.BooleanArray(values.data, np.ma.getmaskarray(values))
+            if np.ma.isMaskedArray(values)
+            else values
+            for name, values in columns.items()
+        }
+        if isinstance(self.table, dict):
+            return pd.DataFrame(self.table | added)
+        frame = self.table if hasattr(self.table, "iloc") else self.table.to_pandas()
+        return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
+
+
+def is_file_name(text: str) -> bool:
+    """Whether a text names a file, perhaps a missing one, and not a structure."""
+    return text.lower().endswith(_FILE_ENDINGS)
+
+
+def one_or_many(value: Item | Iterable[Item] | None) -> list[Item]:
+    if value is None:
+        return []
+    if isinstance(value, str | bytes | Chem.Mol) or not isinstance(value, Iterable):
+        return [value]  # type: ignore[list-item]
+    return list(value)
+
+
+def free_prefix(prefixes: Sequence[str], suffixes: Collection[str], taken: Collection[Any]) -> str:
+    """The first prefix that makes no name already taken; the last one is numbered if need be."""
+    numbered = (f"{prefixes[-1]}_{number}" for number in range(2, len(taken) + 3))
+    return next(
+        prefix
+        for prefix in (*prefixes, *numbered)
+        if not any(prefix + suffix in taken for suffix in suffixes)
+    )

@@ -1,0 +1,6 @@
+"""Fitted models and their files."""
+
+from molgauge.models.file import FORMAT_VERSION
+from molgauge.models.model import Card, Evidence, Model, Part, load_card, load_model
+
+__all__ = ["FORMAT_VERSION", "Card", "Evidence", "Model", "Part", "load_card", "load_model"]

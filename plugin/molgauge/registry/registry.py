@@ -1,0 +1,185 @@
+"""The registry: loads each plugin apart, so that a broken one stops nothing else."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pluggy
+
+from molgauge.contract import (
+    Descriptor,
+    Descriptors,
+    Estimator,
+    MolgaugeError,
+    Property,
+    Trainable,
+    hooks,
+    make_options,
+    options_of,
+    unknown,
+)
+from molgauge.models import Card, Model, Part, load_card, load_model
+
+Item = TypeVar("Item")
+
+BUILT_IN = "built-in"
+
+
+@dataclass(frozen=True, eq=False)
+class Shipped:
+    """A model that comes with a plugin. An estimator that needs no training may have no file."""
+
+    card: Card
+    path: Path | None
+
+    @cached_property
+    def model(self) -> Model:
+        return (
+            load_model(self.path) if self.path else Model(self.card, (Part(self.card.properties),))
+        )
+
+
+class Registry:
+    """The installed plugins, and any further ones given here as `{name: module or object}`.
+
+    Of two things with one name the earlier stands, the built-in ones first of all: installing
+    a plugin changes nothing that was there. The later one is an entry in `errors`.
+    """
+
+    def __init__(self, plugins: Mapping[str, object] | None = None, installed: bool = True) -> None:
+        self._arguments = (dict(plugins or {}), installed)
+        self._manager = pluggy.PluginManager(hooks.PROJECT)
+        self._manager.add_hookspecs(hooks)
+        self._errors: dict[str, list[str]] = {}
+        self._origins: dict[tuple[str, str], str] = {}
+        self.versions: dict[str, str] = {}
+        self.descriptors = Descriptors(self._descriptors_by_name)
+        points = entry_points(group=hooks.PROJECT) if installed else ()
+        for point in sorted(points, key=lambda point: (point.name != BUILT_IN, point.name)):
+            self._register(point.name, point.load, point.dist.version if point.dist else "")
+        for name, plugin in self._arguments[0].items():
+            self._register(name, lambda plugin=plugin: plugin, "")  # type: ignore[misc]
+
+    @staticmethod
+    @cache
+    def installed() -> "Registry":
+        """The one that functions use when they are given none."""
+        return Registry()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        is_default = self._arguments == ({}, True)
+        return (Registry.installed, ()) if is_default else (Registry, self._arguments)
+
+    @cached_property
+    def estimators(self) -> dict[str, type[Estimator]]:
+        return self._collect("estimator", _checked_id)
+
+    @cached_property
+    def properties(self) -> dict[str, Property]:
+        return self._collect("property", lambda each: each.name, hook="molgauge_properties")
+
+    @cached_property
+    def shipped(self) -> list[Shipped]:
+        def read(path: Path) -> Shipped:
+            return Shipped(load_card(path), Path(path))
+
+        found = [shipped for _, shipped in self._listed("molgauge_models", read)]
+        with_files = {shipped.card.estimator for shipped in found}
+        for estimator in self.estimators.values():
+            if not issubclass(estimator, Trainable) and estimator.id not in with_files:
+                properties = tuple(self.property(name, or_new=True) for name in estimator.predicts)
+                card = Card(estimator.id, properties, polymers=estimator.polymers)
+                found.append(Shipped(card, None))
+        return [shipped for shipped in found if shipped.card.estimator in self.estimators]
+
+    def errors(self, descriptors: bool = False) -> dict[str, list[str]]:
+        """What went wrong in each plugin. Descriptors are slow to list, so only if asked."""
+        _ = self.properties, self.shipped, descriptors and len(self.descriptors)
+        return self._errors
+
+    def origin(self, kind: str, name: str) -> str:
+        """The plugin that brought an `estimator`, a `property` or a `descriptor`."""
+        return self._origins[kind, name]
+
+    def estimator(self, estimator_id: str) -> type[Estimator]:
+        if estimator_id not in self.estimators:
+            raise self._missing("estimator", estimator_id, self.estimators)
+        return self.estimators[estimator_id]
+
+    def property(self, name: str, or_new: bool = False) -> Property:
+        """By its name or its stem. With `or_new`, any other name is a user's own property."""
+        for each in self.properties.values():
+            if re.sub(r"[\s-]+", "_", name.strip().lower()) in (
+                each.name.lower(),
+                each.stem.lower(),
+            ):
+                return each
+        if or_new:
+            return Property(name)
+        raise self._missing("property", name, self.properties)
+
+    def instantiate(self, card: Card, part: Part) -> Estimator:
+        estimator = self.estimator(card.estimator)
+        options = make_options(estimator.Options, card.options)
+        return estimator(options, part.targets, part.state, self.descriptors)
+
+    def _register(self, name: str, load: Callable[[], object], version: str) -> None:
+        self.versions.setdefault(name, version)
+        try:
+            self._manager.register(load(), name)
+        except (Exception, SystemExit) as error:
+            self._fail(name, error)
+
+    def _listed(self, hook: str, convert: Callable[[Any], Item]) -> Iterator[tuple[str, Item]]:
+        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+            plugin = implementation.plugin_name
+            try:
+                items = list(implementation.function())
+            except Exception as error:
+                self._fail(plugin, error)
+                continue
+            for item in items:
+                try:
+                    yield plugin, convert(item)
+                except Exception as error:
+                    self._fail(plugin, error)
+
+    def _collect(self, kind: str, name_of: Callable[[Any], str], hook: str = "") -> dict[str, Any]:
+        collected: dict[str, Any] = {}
+        listed = self._listed(hook or f"molgauge_{kind}s", lambda item: (name_of(item), item))
+        for plugin, (name, item) in listed:
+            if name in collected:
+                first = self._origins[kind, name]
+                self._fail(plugin, f"its {kind} '{name}' repeats that of plugin '{first}'")
+            else:
+                collected[name], self._origins[kind, name] = item, plugin
+        return collected
+
+    @cached_property
+    def _descriptors(self) -> dict[str, Descriptor]:
+        return self._collect("descriptor", lambda each: each.name)
+
+    def _descriptors_by_name(self) -> dict[str, Descriptor]:
+        return self._descriptors
+
+    def _fail(self, plugin: str, error: BaseException | str) -> None:
+        message = error if isinstance(error, str) else f"{type(error).__name__}: {error}"
+        self._errors.setdefault(plugin, []).append(message)
+
+    def _missing(self, kind: str, name: str, known: Mapping[str, Any]) -> MolgaugeError:
+        broken = "".join(f". Plugin '{p}' is broken: {e[0]}" for p, e in self._errors.items())
+        return MolgaugeError(f"{unknown(kind, name, known)}{broken}")
+
+
+def _checked_id(estimator: type[Estimator]) -> str:
+    if not (isinstance(estimator, type) and issubclass(estimator, Estimator)):
+        raise TypeError(f"{estimator!r} is not a subclass of molgauge.Estimator")
+    if not issubclass(estimator, Trainable) and not estimator.predicts:
+        raise TypeError(f"{estimator.id} has neither a `fit` method nor properties in `predicts`")
+    defaults = {name: each.default for name, each in options_of(estimator.Options).items()}
+    make_options(estimator.Options, defaults)
+    return estimator.id
