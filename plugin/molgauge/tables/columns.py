@@ -26,11 +26,11 @@ def named_column(names: Sequence[str], wanted: str) -> str:
     matches = [name for name in names if name == wanted]
     matches = matches or [name for name in names if folded(name) == folded(wanted)]
     copies = re.compile(rf"{re.escape(folded(wanted))}\(\d+\)")
-    matches = matches or [name for name in names if copies.fullmatch(folded(name))][:2]
-    if len(matches) > 1:
-        raise MolgaugeError(f"'{wanted}' could mean the column {_either(matches)}")
-    if not matches or folded(matches[0]) != folded(wanted):
+    twins = [name for name in names if copies.fullmatch(folded(name))]
+    if not matches and len(twins) < 2:
         raise unknown("column", wanted, map(str, names))
+    if len(matches) != 1:
+        raise MolgaugeError(f"'{wanted}' could mean the column {_either(matches or twins)}")
     return matches[0]
 
 
@@ -41,13 +41,16 @@ def structure_column(
     if wanted is not None:
         return named_column(names, wanted)
     by_notation = [[n for n in names if notation.search(folded(n))] for notation in _NOTATIONS]
-    named = [name for group in by_notation for name in group]
-    if len(named) == 1 or len(names) == 1:
-        return (named or names)[0]
-    filled = [[n for n in group if any(map(is_structure, sample(n)))] for group in by_notation]
-    found = next(filter(None, filled + by_notation), None)
-    found = found or [name for name in names if _holds_structures(sample(name))]
-    found = found or [name for name in names if folded(name) in _VAGUE_NAMES]
+    if len(names) == 1:
+        return names[0]
+    filled = ([n for n in group if any(map(is_structure, sample(n)))] for group in by_notation)
+    found = (
+        next(filter(None, filled), None)
+        or [name for name in names if folded(name) in ("smiles", MOL_BLOCK)][:1]
+        or [name for name in names if _holds_structures(sample(name))]
+        or next(filter(None, by_notation), None)
+        or [name for name in names if folded(name) in _VAGUE_NAMES]
+    )
     if len(found) > 1:
         raise MolgaugeError(f"the structures could be in {_either(found)}; name the column to use")
     if not found:

@@ -21,9 +21,10 @@ def with_decimal_points(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
         for place, name in enumerate(batch.column_names):
             cells = batch.column(place).to_pylist()
             if name not in respelled:
-                if any(map(_WITH_POINT.fullmatch, cells)):
+                text = "".join(cells)
+                if "." in text and any(map(_WITH_POINT.fullmatch, cells)):
                     respelled[name] = False
-                elif any("," in cell and _NUMBERS.fullmatch(cell) for cell in cells):
+                elif "," in text and any("," in c and _NUMBERS.fullmatch(c) for c in cells):
                     respelled[name] = _is_numeric(cells)
             if respelled.get(name):
                 batch = batch.set_column(place, name, strings([_respell(c, name) for c in cells]))

@@ -22,7 +22,12 @@ _ONE_COLUMN = "\x1f"
 _SPACES = " "
 _HEAD_LINES = 500
 _LONGEST_CELL = 2**24
-_STRUCTURE_AND_REST = re.compile(r"\s*(\S*(?: +\|[^|]*\|(?!\S))?)\s*(.*?)\s*", re.DOTALL)
+_STRUCTURE_AND_REST = re.compile(r"(\S*(?: +\|[^|]*\|(?!\S))?)\s*(.*)", re.DOTALL)
+# Where a comma is part of an InChI without quotes, or a bar part of CXSMILES.
+_INSIDE_STRUCTURE = {
+    ",": re.compile(r'(?<!")InChI=[^",\s]*,\d+[-H,)]'),
+    "|": re.compile(r"\S \|[^|\s]+\|(?:$|[\s,;])"),
+}
 
 
 def read_delimited(lines: Iterator[str], suffix: str, column: str | None) -> Iterator[pa.Table]:
@@ -34,7 +39,7 @@ def read_delimited(lines: Iterator[str], suffix: str, column: str | None) -> Ite
     top = list(islice(rows, HEAD_ROWS))
     if all(is_blank(row) for _, row in top):
         raise MolgaugeError("it is empty" if len(top) < HEAD_ROWS else "it starts with no text")
-    names, start = find_header([row for _, row in top], column)
+    names, start = find_header([row for _, row in top], column, suffix == ".smi")
     if delimiter == _SPACES and names == ["smiles", "column_2"]:
         names[1] = "name"
     data = [row for _, row in top[start:] if not is_blank(row)]
@@ -42,7 +47,7 @@ def read_delimited(lines: Iterator[str], suffix: str, column: str | None) -> Ite
         names.pop()  # only the header ends in a delimiter
     body = chain(top[start:], rows)
     if data and all(len(row) == len(names) + 1 and not row[-1] for row in data):
-        body = ((line, row if row and row[-1] else row[:-1]) for line, row in body)
+        body = ((line, row[:-1] if row[len(names) :] == [""] else row) for line, row in body)
     batches = in_batches(names, _checked(body, len(names)))
     return with_decimal_points(batches) if delimiter == ";" else batches
 
@@ -53,23 +58,32 @@ def _delimiter(head: list[str], suffix: str, column: str | None) -> str:
     Counting characters, as `csv.Sniffer` does, would cut InChIs and decimal commas in two.
     """
     lines = [line.strip() for line in head if line.strip()] or [""]
-    if re.fullmatch(r"[\w-]+", lines[0]) and names_structures(lines[0], column):
+    if _is_one_column(lines, column):
         return _ONE_COLUMN
-    if all(map(resembles_structure, lines)) and not any(";" in line[-20:] for line in lines):
-        return _ONE_COLUMN
-    scores = {delimiter: _score(head, delimiter) for delimiter in _DELIMITERS}
+    cutting = [mark for mark, inside in _INSIDE_STRUCTURE.items() if any(map(inside.search, lines))]
+    scores = {mark: _score(head, mark) for mark in _DELIMITERS if mark not in cutting}
     best = max(scores, key=scores.__getitem__)
     spaced = [_split_structure(line) for line in lines[:HEAD_ROWS]]
-    named = sum(resembles_structure(structure) for structure, _ in spaced) / len(spaced)
-    if suffix not in (".csv", ".tsv") and any(name for _, name in spaced):
+    names = [name for structure, name in spaced if resembles_structure(structure)]
+    if suffix not in (".csv", ".tsv") and any(names):
         whole, alike = scores[best]
-        if named > whole or (suffix == ".smi" and alike < 1 and lines[0].count("\t") < 2):
+        lacks_some_names = suffix == ".smi" and alike < 1 and lines[0].count("\t") < 2
+        if len(names) / len(spaced) > 2 * whole or lacks_some_names:
             return _SPACES
     if scores[best] > (0, 0):
         return best
     first = next((mark for mark in _DELIMITERS if mark in lines[0]), _ONE_COLUMN)
+    if resembles_structure(lines[0]):
+        return _ONE_COLUMN
     is_heading = any(names_structures(cell, column) for cell in lines[0].split(first))
-    return first if is_heading else _ONE_COLUMN
+    return first if is_heading or first in cutting else _ONE_COLUMN
+
+
+def _is_one_column(lines: list[str], column: str | None) -> bool:
+    if not re.fullmatch(r"[\w-]+", lines[0]):
+        # A semicolon and a number could pass for the end of an InChI.
+        return all(resembles_structure(x) and not re.search(r";[\d.,]+$", x) for x in lines)
+    return names_structures(lines[0], column) or all(map(resembles_structure, lines[1:]))
 
 
 def _score(head: list[str], delimiter: str) -> tuple[float, float]:
@@ -113,7 +127,7 @@ def _spaced_rows(lines: Iterable[str], column: str | None) -> NumberedRows:
 
 
 def _split_structure(line: str) -> tuple[str, str]:
-    match = _STRUCTURE_AND_REST.fullmatch(line)
+    match = _STRUCTURE_AND_REST.fullmatch(line.strip())
     assert match
     return match[1], match[2]
 

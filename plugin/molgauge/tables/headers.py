@@ -14,6 +14,7 @@ from molgauge.tables.columns import (
 Row = Sequence[str]
 
 HEAD_ROWS = 60
+_LOG = logging.getLogger("molgauge")
 _DECIMAL = re.compile(r"\s*[-+]?\d+[.,]\d+\s*")
 
 
@@ -21,37 +22,42 @@ def is_blank(row: Row) -> bool:
     return not "".join(row).strip()
 
 
-def find_header(rows: Sequence[Row], column: str | None) -> tuple[list[str], int]:
-    """The column names, and the index of the first row of data. Some row must hold text."""
+def find_header(
+    rows: Sequence[Row], column: str | None, must_be_named: bool = False
+) -> tuple[list[str], int]:
+    """The column names, and the index of the first row of data. Some row must hold text.
+
+    With `must_be_named`, only a row that names the structure column can be a header.
+    """
     filled = [index for index, row in enumerate(rows) if not is_blank(row)]
     first = next((index for index in filled if any(map(is_structure, rows[index]))), None)
     above = [index for index in filled if first is None or index <= first]
+    table = rows[above[-1]]
     header = _named_header(rows, above, column)
     if header is None:
-        table = rows[filled[-1] if first is None else first]
         header = next((index for index in above if not _is_title(rows[index], table)), above[-1])
-        if first is not None and _is_data(rows[header], table):
-            start = next(index for index in above if not rows[index][0].startswith("#"))
+        if must_be_named or (first is not None and _is_data(rows[header], table)):
+            start = next((i for i in above if not rows[i][0].startswith("#")), above[-1])
             _report_titles(rows[:start])
             return _invented_names(table), start
+        if len(table) == 1 or any(cell.strip().isdigit() for cell in rows[header]):
+            _LOG.warning("took '%.60s' for the header", " ".join(rows[header]))
     _report_titles(rows[:header])
     return distinct_names(rows[header]), header + 1
 
 
 def _named_header(rows: Sequence[Row], above: list[int], column: str | None) -> int | None:
-    """The row that names a structure column. A title may mention SMILES too, but is narrower."""
-    last = rows[above[-1]]
-    named = [
-        index
-        for index in above
-        if any(names_structures(cell, column) for cell in rows[index])
-        and not (_is_title(rows[index], last) and len(rows[index][0].split()) > 2)
-    ]
-    # "molecule" may also be a cell of the first row of data.
-    if len(above) > 1 and named == above[-1:] and _is_data(last, last):
-        return None if any(len(cell.strip()) > 2 for cell in filter(is_structure, last)) else named[0]
-    widths = [min(_filled(rows[index]), 2) for index in named]
-    return named[widths.index(max(widths))] if named else None
+    """The row that names a structure column. Titles and data may mention SMILES too."""
+    named = [index for index in above if any(names_structures(c, column) for c in rows[index])]
+    named = [index for index in named if index == above[0] or not _has_values(rows[index])]
+    wide = [index for index in named if not _is_title(rows[index], rows[above[-1]])]
+    brief = [index for index in named if len(" ".join(rows[index]).split()) == 1]
+    return next(iter(wide + brief), None)
+
+
+def _has_values(row: Row) -> bool:
+    # Headings such as N, P and CN are valid SMILES.
+    return any(_DECIMAL.fullmatch(c) or (len(c.strip()) > 2 and is_structure(c)) for c in row)
 
 
 def _is_title(row: Row, table: Row) -> bool:
@@ -83,4 +89,4 @@ def _filled(row: Row) -> int:
 def _report_titles(rows: Sequence[Row]) -> None:
     if titles := [" ".join(row).strip() for row in rows if not is_blank(row)]:
         more = f" and {len(titles) - 1} more" if len(titles) > 1 else ""
-        logging.getLogger("molgauge").warning("skipped the title line '%.60s'%s", titles[0], more)
+        _LOG.warning("skipped the title line '%.60s'%s", titles[0], more)

@@ -10,13 +10,14 @@ import numpy as np
 from molgauge.contract import MolgaugeError
 from molgauge_structures import Floats
 
-_SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u202f": " ", "\xa0": " "})
+_THIN_SPACES_AND_APOSTROPHE = "\xa0\u2009\u202f\u2019"
+_SIGNS = str.maketrans("\u2212\u2013\uff0d\uff0e", "---.")
 _RANGE = re.compile(r"-?[\d.,]+ *(-|to|\.\.+) *-?[\d.,]+")
 _GAPS = ("", "None", "nan", "<NA>", "NaT")
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{thousands}'{_THIN_SPACES_AND_APOSTROPHE}]\d{{3}})+"
     return re.compile(rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import logging
 import re
 import shutil
 import sys
@@ -24,6 +25,7 @@ SDF_SUFFIXES = (".sdf", ".sd", ".mol")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 
 _HEAD_BYTES = 2**20
+_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -99,10 +101,14 @@ def _lines(stream: IO[bytes], head: bytes) -> Iterator[str]:
 
     advice = "save it as CSV UTF-8"
     even = head + b"\n" * (len(head) % 2)  # as UTF-16 needs
-    match = from_bytes(even, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1e9).best()
-    if match is None or "\0" in str(match):
+    matches = from_bytes(even, cp_isolation=[*_CODECS], threshold=1e9, preemptive_behaviour=False)
+    # The library's own ranking puts cp1252 before UTF-8 for some Chinese text.
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    encoding = next((codec for name, codec in _CODECS.items() if name in possible), None)
+    if encoding is None or head[:400].decode(encoding, "ignore").count("\0") > 2:
         raise MolgaugeError(f"it is not a table in a known format or encoding; {advice}")
-    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    if encoding == "cp1252":
+        logging.getLogger("molgauge").warning("the file is not UTF-8; read it as Windows-1252")
     count = 0
     try:
         for line in io.TextIOWrapper(stream, encoding, newline=""):

@@ -4,6 +4,7 @@ import json
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import IO
 
 import pyarrow as pa
@@ -28,6 +29,8 @@ def read_sdf(lines: Iterable[str]) -> Iterator[pa.Table]:
             block, fields = _split(record)
             values = {places.setdefault(key, len(places)): text for key, text in fields.items()}
             print(json.dumps([record[0], block, values]), file=waiting)
+        if not waiting.tell():
+            raise MolgaugeError("it is empty")
         waiting.seek(0)
         names = distinct_names([name for name, _ in places])
         title, block = (f"sdf_{name}" if name in names else name for name in (TITLE, MOL_BLOCK))
@@ -45,16 +48,24 @@ def _records(lines: Iterable[str]) -> Iterator[list[str]]:
     for line in lines:
         if line.rstrip() == "$$$$":
             if any(map(str.strip, record)):
-                yield record
+                yield _single(record, start)
             start += len(record) + 1
             record = []
         else:
             record.append(line.rstrip("\r\n"))
     if any(map(str.strip, record)):
-        ends = [place for place, line in enumerate(record) if line.startswith("M  END")]
-        if len(ends) != 1 or (record[-1].strip() and ends[0] != len(record) - 1):
+        is_mol_file = "\n".join(record).rstrip().endswith("M  END")
+        if not is_mol_file and (record[-1].strip() or "M  END" not in map(str.rstrip, record)):
             raise MolgaugeError(f"the record at line {start} has no closing $$$$; is it cut short?")
-        yield record
+        yield _single(record, start)
+
+
+def _single(record: list[str], start: int) -> list[str]:
+    """RDKit would read the first of two MOL blocks, and ignore the other."""
+    block = takewhile(lambda line: not line.startswith(">"), record[1:])
+    if sum(line.startswith("M  END") for line in block) > 1:
+        raise MolgaugeError(f"the molecules from line {start} on have no $$$$ between them")
+    return record
 
 
 def _split(record: list[str]) -> tuple[str, dict[tuple[str, int], str]]:
@@ -70,7 +81,7 @@ def _split(record: list[str]) -> tuple[str, dict[tuple[str, int], str]]:
         else:
             value.append(line)
     block = "\n".join(record[:end]).rstrip() + "\n"
-    return block, {key: "\n".join(value).rstrip("\n") for key, value in fields.items()}
+    return block, {key: "\n".join(value).rstrip() for key, value in fields.items()}
 
 
 def write_sdf(batches: Iterable[pa.Table], stream: IO[bytes], structures: str) -> None:

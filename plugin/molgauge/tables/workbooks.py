@@ -38,7 +38,9 @@ def _sheet(stream: IO[bytes], column: str | None) -> list[list[Any]]:
     try:
         book = CalamineWorkbook.from_filelike(stream)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(preserve_errors=True)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                preserve_errors=True
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
@@ -89,9 +91,10 @@ def write_workbook(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[by
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "book.xlsx")
         options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
+        book = Workbook(path, options | {"tmpdir": folder})
+        _fill(book, schema.names, batches)
         try:
-            with Workbook(path, options | {"tmpdir": folder}) as book:
-                _fill(book, schema.names, batches)
+            book.close()
         except FileCreateError as error:
             raise error.args[0] from error
         with path.open("rb") as written:
