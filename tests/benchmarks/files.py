@@ -1,4 +1,4 @@
-"""CPU time for writing and reading each file format: python -m tests.benchmarks.files DATA_FOLDER"""
+"""CPU time to write and read each file format: python -m tests.benchmarks.files DATA_FOLDER"""
 
 import sys
 import tempfile

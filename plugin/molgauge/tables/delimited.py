@@ -45,7 +45,7 @@ def read_delimited(lines: Iterator[str], suffix: str, column: str | None) -> Ite
     data = [row for _, row in top[start:] if not is_blank(row)]
     while data and names[-1] == f"column_{len(names)}" and max(map(len, data)) < len(names):
         names.pop()  # only the header ends in a delimiter
-    body = chain(top[start:], rows)
+    body: NumberedRows = chain(top[start:], rows)
     if data and all(len(row) == len(names) + 1 and not row[-1] for row in data):
         body = ((line, row[:-1] if row[len(names) :] == [""] else row) for line, row in body)
     batches = in_batches(names, _checked(body, len(names)))
