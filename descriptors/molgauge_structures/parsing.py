@@ -156,7 +156,7 @@ def _explain(text: str) -> str:
 
 
 def _is_mixture_of_diastereomers(mol: Chem.Mol) -> bool:
-    """A group marked `and` or `or` fixes the relative configuration only if it holds all centres."""
+    """A group marked `and` or `or` fixes relative configuration only if it holds all centres."""
     centres = sum(a.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED for a in mol.GetAtoms())
     return any(
         group.GetGroupType() != Chem.StereoGroupType.STEREO_ABSOLUTE
@@ -186,9 +186,7 @@ def _check_atoms(mol: Chem.Mol, smiles: str) -> None:
     if charge := Chem.GetFormalCharge(mol):
         raise BadStructure(f"an ion, with a net charge of {charge:+}")
     if isotope := re.search(r"\[(\d+[A-Za-z][a-z]?)", smiles):
-        raise BadStructure(
-            f"holds the isotope {isotope[1]}; the models know natural abundance only"
-        )
+        raise BadStructure(f"holds the isotope {isotope[1]}; models know natural abundance only")
     radicals = mol.GetAtomsMatchingQuery(_RADICAL)
     if len(radicals):
         raise BadStructure(f"a radical on {radicals[0].GetSymbol()}; is a hydrogen missing?")

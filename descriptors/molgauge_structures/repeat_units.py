@@ -1,5 +1,6 @@
 """One repeat unit for each polymer, wherever the chain was cut and however often it was written."""
 
+import itertools
 from functools import lru_cache
 
 from rdkit import Chem
@@ -17,7 +18,7 @@ def canonical_repeat_unit(smiles: str) -> str:
     backbone = Chem.GetShortestPath(chain, first, last)
     links = [
         (behind, ahead)
-        for behind, ahead in zip(backbone, backbone[1:], strict=False)
+        for behind, ahead in itertools.pairwise(backbone)
         if not chain.GetBondBetweenAtoms(behind, ahead).IsInRing()
     ]
     per_unit = (len(links) - 1) // 3

@@ -71,9 +71,9 @@ def _scan(text: Ints, count: int, symbols: Ints) -> tuple[Ints, Ints, Ints]:
         elif letter == _CLOSE:
             depth -= 1
             previous = branches[depth]
-        elif letter == _UP or letter == _DOWN:
+        elif letter in (_UP, _DOWN):
             direction = 1 if letter == _UP else -1
-        elif letter == _MINUS or letter == _DOUBLE or letter == _TRIPLE or letter == _COLON:
+        elif letter in (_MINUS, _DOUBLE, _TRIPLE, _COLON):
             order = 1 if letter == _MINUS else 2 if letter == _DOUBLE else 3
             order = AROMATIC if letter == _COLON else order
         elif letter == _PERCENT or _ZERO <= letter <= _NINE:
@@ -117,10 +117,7 @@ def _read_atom(text: Ints, at: int, symbols: Ints, atoms: Ints, atom: int) -> in
     bracketed = text[at] == _OPEN_ATOM
     at += int(bracketed)
     first, second = text[at], text[at + 1]
-    if bracketed:
-        two_letters = _SMALL_A <= second <= _SMALL_Z
-    else:
-        two_letters = second == _SMALL_L or second == _SMALL_R
+    two_letters = _SMALL_A <= second <= _SMALL_Z if bracketed else second in (_SMALL_L, _SMALL_R)
     atoms[ELEMENT, atom] = symbols[first, second if two_letters else 0]
     atoms[IS_AROMATIC, atom] = first >= _SMALL_A
     at += 1 + int(two_letters)
@@ -135,7 +132,7 @@ def _read_atom(text: Ints, at: int, symbols: Ints, atoms: Ints, atom: int) -> in
             atoms[HANDEDNESS, atom] = -1 if atoms[HANDEDNESS, atom] else 1
         elif letter == _H:
             atoms[HYDROGENS, atom] = number
-        elif letter == _PLUS or letter == _MINUS:
+        elif letter in (_PLUS, _MINUS):
             atoms[CHARGE, atom] = number if letter == _PLUS else -number
         at += 1
     return at + 1

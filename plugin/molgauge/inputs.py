@@ -1,10 +1,10 @@
-"""One view of the tables that users hand in: frames, Arrow tables, dictionaries, lists and files."""
+"""One view of what users hand in: frames, Arrow tables, dictionaries, lists and files."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from rdkit import Chem
@@ -14,8 +14,6 @@ from molgauge.tables import named_column, read_table, structure_column
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Item = TypeVar("Item")
 
 TYPED_COLUMN = "smiles"
 """The column name of structures that came without a table."""
@@ -86,11 +84,11 @@ def is_file_name(text: str) -> bool:
     return text.lower().endswith(_FILE_ENDINGS)
 
 
-def one_or_many(value: Item | Iterable[Item] | None) -> list[Item]:
+def one_or_many(value: Any) -> list[Any]:
     if value is None:
         return []
     if isinstance(value, str | bytes | Chem.Mol) or not isinstance(value, Iterable):
-        return [value]  # type: ignore[list-item]
+        return [value]
     return list(value)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 Progress = Callable[[str, int, int | None], None]
-"""Told (what, done, total) about every second, and last with done == total. It cancels by raising."""
+"""Told (what, done, total) every second or so, last with done == total. Raising cancels."""
 
 _QUIET_SECONDS = 1.0
 

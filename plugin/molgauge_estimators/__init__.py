@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from molgauge import Descriptor, Estimator, Property, hookimpl
+from molgauge_estimators.graph_machine import GraphMachine
 from molgauge_estimators.properties import PROPERTIES
 
 
 @hookimpl
 def molgauge_estimators() -> Iterable[type[Estimator]]:
-    return []
+    return [
+        GraphMachine,
+    ]
 
 
 @hookimpl

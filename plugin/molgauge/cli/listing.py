@@ -35,6 +35,5 @@ def command(kind: str, as_json: bool) -> None:
 
 def _setting(option: dict[str, Any]) -> str:
     default = option["default"]
-    return (
-        f"{option['name']}={','.join(map(str, default)) if isinstance(default, tuple) else default}"
-    )
+    items = default if isinstance(default, tuple) else [default]
+    return f"{option['name']}={','.join(map(str, items))}"

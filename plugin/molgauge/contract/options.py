@@ -6,7 +6,7 @@ import numbers
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from molgauge.contract.errors import MolgaugeError, unknown
 
@@ -48,7 +48,7 @@ class Option:
         except (KeyError, ValueError):
             raise MolgaugeError(f"option {self.name} takes {_KINDS[kind]}, not '{value}'") from None
         if self.choices and converted not in self.choices:
-            raise unknown(self.name, converted, self.choices)
+            raise unknown(self.name, str(converted), self.choices)
         if kind in (int, float) and not self.minimum <= converted <= self.maximum:
             limits = f"from {self.minimum:g} to {self.maximum:g}"
             raise MolgaugeError(f"option {self.name} takes a number {limits}, not {value}")
@@ -57,7 +57,7 @@ class Option:
 
 def option(default: Value, help: str, **details: Any) -> Value:
     """Declare a field of an options dataclass. `details` are further fields of `Option`."""
-    return cast(Value, dataclasses.field(default=default, metadata={"help": help, **details}))
+    return dataclasses.field(default=default, metadata={"help": help, **details})
 
 
 def options_of(options_class: type) -> dict[str, Option]:

@@ -119,12 +119,12 @@ def load_card(source: str | Path | bytes) -> Card:
 
 
 def _card(entry: dict[str, Any]) -> Card:
-    return Card(**entry | {"properties": _properties(entry["properties"])})
+    return Card(properties=_properties(entry.pop("properties")), **entry)
 
 
 def _properties(entries: list[dict[str, Any]]) -> tuple[Property, ...]:
     stored = [{name: entry[name] for name in _STORED} for entry in entries]
-    return tuple(Property(**entry | {"possible": tuple(entry["possible"])}) for entry in stored)
+    return tuple(Property(possible=tuple(entry.pop("possible")), **entry) for entry in stored)
 
 
 def _plain(value: Any) -> Any:

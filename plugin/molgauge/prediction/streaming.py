@@ -74,7 +74,7 @@ def predict_batch(predictor: Predictor, batch: Batch) -> tuple[Columns, Tally]:
     results = predictor.assess(rows, batch.celsius)
     verdicts = np.array([result.verdicts for result in results])
     worst = verdicts.max(axis=0)
-    refused = np.flatnonzero(worst == Verdict.REFUSED)
+    refused = np.flatnonzero(worst == Verdict.REFUSED).tolist()
     tally = Tally(
         Counter(dict(zip(Verdict, np.bincount(worst, minlength=4).tolist(), strict=True))),
         Counter(results[verdicts[:, row].argmax()].reasons[row][0] for row in refused),

@@ -69,7 +69,8 @@ def fit_model(
         molgauge_version=version("molgauge"),
     )
     fitter = _Fitter(card, registry, workers or Workers(1), start_from, calibrate)
-    parts, evidence, notes = [], {}, []
+    parts, notes = [], []
+    evidence: dict[str, Evidence] = {}
     for group in [measurements] if kind.multi_target else map(measurements.of, names):
         part, of_part, used = fitter.part(group)
         parts.append(part)

@@ -109,13 +109,13 @@ def _first_by_kind(graphs: Graphs, mask: Bools) -> Iterator[tuple[Ints, str]]:
 
 def _kind_name(graphs: Graphs, atom: int) -> str:
     """Such as `SiH2 bonded to 2 atoms`."""
-    symbol = Chem.GetPeriodicTable().GetElementSymbol(int(graphs.element[atom]))
-    hydrogens, charge = graphs.hydrogens[atom], graphs.charge[atom]
+    symbol: str = Chem.GetPeriodicTable().GetElementSymbol(int(graphs.element[atom]))
+    hydrogens, charge = int(graphs.hydrogens[atom]), int(graphs.charge[atom])
     degree = graphs.first_bond[atom + 1] - graphs.first_bond[atom]
     return (
         ("aromatic " if graphs.aromatic[atom] else "")
         + symbol
-        + {0: "", 1: "H"}.get(int(hydrogens), f"H{hydrogens}")
+        + {0: "", 1: "H"}.get(hydrogens, f"H{hydrogens}")
         + "+" * charge
         + "-" * -charge
         + f" with {degree} heavy neighbour{'' if degree == 1 else 's'}"

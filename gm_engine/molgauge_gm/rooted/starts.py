@@ -1,0 +1,85 @@
+"""Training one machine from one random start, and scoring it by virtual leave-one-out."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from molgauge_gm.least_squares import Cost, left_out_residuals, levenberg_marquardt, leverages
+from molgauge_gm.rooted.labels import label_matrix
+from molgauge_gm.rooted.machine import GraphMachine, Weights
+from molgauge_gm.rooted.trees import Forest
+from molgauge_structures import Floats, Ints
+
+_INITIAL_SPREAD = 0.1
+_INITIAL_DECAY = 0.3
+_LEAST_DECAY = 1e-3
+_ROUNDS = 4
+_KNEE_IN_MEDIANS = 1.5
+_DECAY_OVER_EVIDENCE = 3.0
+_HARDLY_BETTER = 1.01
+
+
+class Start(NamedTuple):
+    """A trained machine. Its outputs and all its errors are in the target's own unit."""
+
+    vocabulary: list[str]
+    weights: Weights
+    residuals: Floats
+    left_out: Floats
+    """The virtual leave-one-out residuals."""
+    leverage: Floats
+    score: float
+    """Their root mean square; after a robust fit their mean size, which misprints sway less."""
+
+    @property
+    def hidden(self) -> int:
+        return int(self.weights.hidden.shape[1])
+
+
+def train_start(
+    forest: Forest,
+    labels: Mapping[str, Ints],
+    measured: Floats,
+    *,
+    hidden: int,
+    seed: Sequence[int],
+    iterations: int,
+    decay: float | None,
+    robust: bool,
+) -> Start:
+    """Between rounds of steps, the robust loss and the decay (if None) follow the residuals."""
+    vocabulary = sorted(labels)
+    machine = GraphMachine(forest, label_matrix(labels, vocabulary, len(forest.atom)), hidden)
+    centre, scale = measured.mean(), measured.std() or 1.0
+    targets = (measured - centre) / scale
+    parameters = np.random.default_rng(seed).normal(0, _INITIAL_SPREAD, machine.size)
+    cost = Cost(decay or _INITIAL_DECAY)
+    for steps in np.array_split(range(iterations), min(_ROUNDS, iterations)):
+        path = levenberg_marquardt(machine, targets, parameters, cost, damping=10, factor=3)
+        parameters = [parameters, *itertools.islice(path, len(steps))][-1]
+        residuals = targets - machine.outputs(parameters)
+        leverage = leverages(machine, targets, parameters, cost)
+        left_out = left_out_residuals(residuals, leverage)
+        knee = _KNEE_IN_MEDIANS * float(np.median(np.abs(left_out))) + 1e-6 if robust else np.inf
+        cost = Cost(decay or _inferred_decay(residuals, leverage, parameters, knee), knee)
+    weights = machine.weights(parameters)
+    weights.output[:] *= scale
+    weights.output[-1] += centre
+    score = np.abs(left_out).mean() if robust else np.sqrt(np.mean(left_out**2))
+    return Start(vocabulary, weights, residuals * scale, left_out * scale, leverage, score * scale)
+
+
+def smallest_good_size(starts: Mapping[int, Sequence[Start]]) -> int:
+    """The fewest hidden neurons whose mean score is hardly bettered by any other size."""
+    scores = {size: np.mean([start.score for start in each]) for size, each in starts.items()}
+    return min(s for s, score in scores.items() if score <= _HARDLY_BETTER * min(scores.values()))
+
+
+def _inferred_decay(residuals: Floats, leverage: Floats, parameters: Floats, knee: float) -> float:
+    """MacKay's evidence rule, noise over weight variance; validation favoured a multiple of it."""
+    effective = leverage.sum()
+    noise = Cost(knee=knee).weights(residuals) @ residuals**2 / max(len(residuals) - effective, 1)
+    evidence = noise * effective / (parameters @ parameters + 1e-12)
+    return float(np.clip(_DECAY_OVER_EVIDENCE * evidence, _LEAST_DECAY, 1))

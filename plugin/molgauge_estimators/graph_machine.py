@@ -1,0 +1,184 @@
+"""The `graph-machine` estimator."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from rdkit import Chem, rdBase
+
+from molgauge import (
+    Estimates,
+    Estimator,
+    Fit,
+    Flag,
+    Molecules,
+    MolgaugeError,
+    State,
+    Table,
+    Training,
+    Verdict,
+    option,
+)
+from molgauge_gm import rooted
+from molgauge_structures import Bools, Ints
+
+_FOLDS, _STARTS_PER_FOLD = 5, 3
+
+
+@dataclass(frozen=True)
+class GraphMachineOptions:
+    hidden: tuple[int, ...] = option(
+        (20,),
+        "Hidden neurons. Of several sizes, virtual leave-one-out chooses one.",
+        minimum=1,
+        maximum=48,
+    )
+    starts: int = option(12, "Random starts for each size.", minimum=1, maximum=1000)
+    keep: int = option(10, "How many of the best starts are averaged.", minimum=1, maximum=1000)
+    iterations: int = option(80, "Levenberg-Marquardt steps of a start.", minimum=1, maximum=10_000)
+    decay: float = option(0.0, "Weight decay; 0 infers it from the data.", minimum=0, maximum=1000)
+    robust: bool = option(True, "Give less weight to measurements that the model cannot fit.")
+    root: str = option(
+        "",
+        "A SMARTS pattern: where it matches, its first atom is the root.",
+        after_training=True,
+    )
+
+    def __post_init__(self) -> None:
+        if not self.hidden:
+            raise MolgaugeError("option hidden needs at least one size")
+        with rdBase.BlockLogs():
+            if self.root and Chem.MolFromSmarts(self.root) is None:
+                raise MolgaugeError(f"option root takes a SMARTS pattern, not '{self.root}'")
+
+
+class _Job(NamedTuple):
+    hidden: int
+    start: int
+    fold: int = -1
+    """The fold that is left out, if any."""
+
+
+class GraphMachine(Estimator):
+    """A graph machine: one small network applied along the molecule's tree, from leaves to root.
+
+    The method of *Fast and Accurate Prediction of Refractive Index of Organic Liquids with Graph
+    Machines*. It needs no descriptors, tells diastereomers apart, and learns any numeric property.
+    Many random starts are trained, and those with the best virtual leave-one-out score averaged.
+    """
+
+    id = "graph-machine"
+    Options = GraphMachineOptions
+    options: GraphMachineOptions
+
+    def predict(self, molecules: Molecules) -> Estimates:
+        return self._estimates(self.state, molecules)
+
+    def fit(self, training: Training) -> Fit:
+        sizes = sorted(set(self.options.hidden))
+        jobs = [_Job(size, start) for size in sizes for start in range(self.options.starts)]
+        starts = training.workers.map(partial(self._train, training), jobs, "Training")
+        starts.sort(key=lambda start: start.score)
+        best = {
+            size: [s for s in starts if s.hidden == size][: self.options.keep] for size in sizes
+        }
+        hidden = rooted.smallest_good_size(best)
+        left_out = np.mean([start.left_out for start in best[hidden]], axis=0)
+        return Fit(
+            _state(best[hidden]),
+            self._held_out(training, hidden),
+            tables={"hidden sizes": _size_table(best, hidden)},
+            rows={
+                "leverage": np.mean([start.leverage for start in best[hidden]], axis=0),
+                "virtual leave-one-out": training.values[:, 0] - left_out,
+            },
+        )
+
+    def _held_out(self, training: Training, hidden: int) -> Estimates:
+        """Real refits: virtual leave-one-out is too hopeful in the tails to bound an interval."""
+        count = min(_STARTS_PER_FOLD, self.options.keep, self.options.starts)
+        jobs = [_Job(hidden, start, fold) for fold in range(_FOLDS) for start in range(count)]
+        starts = training.workers.map(partial(self._train, training), jobs, "Calibrating")
+        values, spread = np.zeros((2, len(training.molecules)))
+        for fold in range(_FOLDS):
+            rows = np.flatnonzero(training.folds(_FOLDS) == fold)
+            state = _state(starts[fold * count : (fold + 1) * count])
+            answer = self._estimates(state, training.molecules.take(rows))
+            values[rows], spread[rows] = answer.values, answer.spread
+        return Estimates(values, spread)
+
+    def _train(self, training: Training, job: _Job) -> rooted.Start:
+        used = training.folds(_FOLDS) != job.fold
+        molecules = training.molecules.take(used)
+        return rooted.train_start(
+            self._forest(molecules),
+            rooted.atom_labels(molecules.graphs),
+            training.values[used, 0],
+            hidden=job.hidden,
+            seed=[training.seed, job.hidden, job.start, job.fold + 1],
+            iterations=self.options.iterations,
+            decay=self.options.decay or None,
+            robust=self.options.robust,
+        )
+
+    def _estimates(self, state: State, molecules: Molecules) -> Estimates:
+        labels, vocabulary = rooted.atom_labels(molecules.graphs), state["vocabulary"]
+        outputs = rooted.ensemble_outputs(
+            self._forest(molecules),
+            rooted.label_matrix(labels, vocabulary, len(molecules.graphs.element)),
+            rooted.Weights(**state["weights"]),
+        )
+        flags = list(_unseen(molecules, labels, vocabulary))
+        for flag in flags:
+            if flag.verdict == Verdict.REFUSED:
+                outputs[:, flag.rows] = np.nan
+        spread = outputs.std(axis=0, ddof=min(1, len(outputs) - 1))
+        return Estimates(outputs.mean(axis=0, dtype=float), spread, flags)
+
+    def _forest(self, molecules: Molecules) -> rooted.Forest:
+        preferred = _first_atoms(molecules, self.options.root) if self.options.root else None
+        return rooted.grow_forest(molecules.graphs, preferred)
+
+
+def _state(starts: Sequence[rooted.Start]) -> State:
+    stacked = map(np.stack, zip(*(start.weights for start in starts), strict=True))
+    return {"vocabulary": starts[0].vocabulary, "weights": rooted.Weights(*stacked)._asdict()}
+
+
+def _first_atoms(molecules: Molecules, smarts: str) -> Bools:
+    pattern = Chem.MolFromSmarts(f"[$({smarts})]")
+    matched = np.zeros(len(molecules.graphs.element), bool)
+    for mol, first in zip(molecules, molecules.graphs.first_atom, strict=False):
+        matched[[first + atom for (atom,) in mol.GetSubstructMatches(pattern)]] = True
+    return matched
+
+
+def _unseen(
+    molecules: Molecules, labels: dict[str, Ints], vocabulary: Sequence[str]
+) -> Iterator[Flag]:
+    for label in sorted(set(labels) - set(vocabulary)):
+        rows = np.unique(molecules.graphs.molecule[labels[label]])
+        if label in rooted.STEREO_LABELS:
+            reason = f"no training molecule is marked {label}, so this stereochemistry is ignored"
+            yield Flag(rows, Verdict.BORDERLINE, reason)
+        else:
+            yield Flag(rows, Verdict.REFUSED, f"the model never saw an atom of {label}")
+
+
+def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> Table:
+    """Means over the kept starts of each size, in the target's unit."""
+
+    def means(statistic: Callable[[rooted.Start], float]) -> list[float]:
+        return [float(np.mean([statistic(s) for s in kept])) for kept in best.values()]
+
+    return {
+        "hidden": list(best),
+        "training RMSE": means(lambda start: np.sqrt(np.mean(start.residuals**2))),
+        "virtual leave-one-out RMSE": means(lambda start: np.sqrt(np.mean(start.left_out**2))),
+        "score": means(lambda start: start.score),
+        "lowest residual": means(lambda start: start.residuals.min()),
+        "highest residual": means(lambda start: start.residuals.max()),
+        "chosen": [size == chosen for size in best],
+    }
