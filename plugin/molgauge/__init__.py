@@ -28,10 +28,12 @@ from molgauge.models import Card, Model, load_model
 from molgauge.prediction import predict
 from molgauge.registry import Registry
 from molgauge.training import DataWarning, train
+from molgauge.trust import CONSENSUS_RULES, consensus_weights, local_error, weighted_consensus
 from molgauge.workers import Workers
 from molgauge_structures import Molecules
 
 __all__ = [
+    "CONSENSUS_RULES",
     "STANDARD_CELSIUS",
     "Adaptable",
     "Answer",
@@ -58,9 +60,12 @@ __all__ = [
     "Training",
     "Verdict",
     "Workers",
+    "consensus_weights",
     "hookimpl",
     "load_model",
+    "local_error",
     "option",
     "predict",
     "train",
+    "weighted_consensus",
 ]
