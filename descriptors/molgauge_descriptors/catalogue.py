@@ -25,8 +25,8 @@ _FLAT = [
 ]
 DEFINITIONS = [*_FLAT, *spatial.DEFINITIONS]
 
-# Slow, overflowing, or undefined for many ordinary molecules.
-_NOT_FAST = re.compile(r"qed|(Avg)?Ipc|BCUT2D_.*|FpDensity.*|Carbonyl_.*")
+# Slow, overflowing, mostly undefined, or a measure of how fully the structure was written.
+_NOT_FAST = re.compile(r"qed|(Avg)?Ipc|BCUT2D_.*|FpDensity.*|Carbonyl_.*|NumUnspecified.*")
 
 GROUPS = {
     "polymer": [

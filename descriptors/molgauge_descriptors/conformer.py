@@ -47,10 +47,14 @@ def with_conformer(heavy: Chem.Mol) -> Chem.Mol | None:
 
 
 def _embed(mol: Chem.Mol) -> bool:
-    settings = rdDistGeom.ETKDGv3()
-    settings.randomSeed, settings.maxIterations = _SEED, _ATTEMPTS
-    settings.useRandomCoords = True  # long chains seldom embed from eigenvectors
-    return bool(rdDistGeom.EmbedMolecule(mol, settings) >= 0)
+    # Long chains embed best from random coordinates, and cages from eigenvectors.
+    for from_random in (True, False):
+        settings = rdDistGeom.ETKDGv3()  # afresh, as embedding changes them
+        settings.randomSeed, settings.maxIterations = _SEED, _ATTEMPTS
+        settings.useRandomCoords = from_random
+        if rdDistGeom.EmbedMolecule(mol, settings) >= 0:
+            return True
+    return False
 
 
 def _add_stretched(mol: Chem.Mol) -> None:
