@@ -140,9 +140,14 @@ def _checked(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[list
             gaps += 1
         elif width == 1 or not is_blank(row):
             if len(row) != width:
-                hint = "is it cut short?" if len(row) < width else "does a cell need quotes?"
-                raise MolgaugeError(f"line {line} has {len(row)} cells, not {width}; {hint}")
+                raise _ragged(line, row, width)
             if gaps:
                 yield from [[""]] * gaps
                 gaps = 0
             yield row
+
+
+def _ragged(line: int, row: list[str], width: int) -> MolgaugeError:
+    cells = f"1 cell ('{row[0][:30]}')" if len(row) == 1 else f"{len(row)} cells"
+    hint = "is it a note, or cut short?" if len(row) < width else "does a cell need quotes?"
+    return MolgaugeError(f"line {line} has {cells}, not {width}; {hint}")

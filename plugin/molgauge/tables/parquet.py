@@ -20,8 +20,9 @@ def read_parquet(stream: IO[bytes]) -> Iterator[pa.Table]:
         if not file.metadata.num_rows:
             yield pa.Table.from_batches([], file.schema_arrow).rename_columns(names)
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+            batch.validate(full=True)
             yield pa.Table.from_batches([batch]).rename_columns(names)
-    except pa.ArrowException as error:
+    except (pa.ArrowException, UnicodeDecodeError) as error:
         raise MolgaugeError(f"it is damaged or cut short ({error})") from error
 
 

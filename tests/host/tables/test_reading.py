@@ -192,3 +192,10 @@ def test_parquet_keeps_its_types(tmp_path, rows):
     table = pa.table({"smiles": ["CCO"] * 4500, "k": pa.array(range(4500), pa.int16())})[:rows]
     pq.write_table(table, tmp_path / "a.parquet")
     assert read_table(tmp_path / "a.parquet").equals(table)
+
+
+def test_damaged_text_in_parquet_is_refused(read):
+    sink = io.BytesIO()
+    pq.write_table(pa.table({"smiles": ["CCCCO"]}), sink, compression="none")
+    with pytest.raises(MolgaugeError, match="damaged"):
+        read(sink.getvalue().replace(b"CCCCO", b"CC\xffCO"))
