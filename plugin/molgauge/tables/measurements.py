@@ -17,7 +17,10 @@ _GAPS = ("", "None", "nan", "<NA>", "NaT")
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{thousands}'{_THIN_SPACES_AND_APOSTROPHE}]\d{{3}})+"
+    # "351 352" is more likely two values than one, so a plain space may follow only one digit.
+    whole = (
+        rf"\d+|[1-9] \d{{3}}|[1-9]\d{{0,2}}(?:[{thousands}'{_THIN_SPACES_AND_APOSTROPHE}]\d{{3}})+"
+    )
     return re.compile(rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 
