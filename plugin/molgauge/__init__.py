@@ -24,6 +24,7 @@ from molgauge.contract import (
     hookimpl,
     option,
 )
+from molgauge.description import describe
 from molgauge.models import Card, Model, load_model
 from molgauge.prediction import predict
 from molgauge.registry import Registry
@@ -61,6 +62,7 @@ __all__ = [
     "Verdict",
     "Workers",
     "consensus_weights",
+    "describe",
     "hookimpl",
     "load_model",
     "local_error",

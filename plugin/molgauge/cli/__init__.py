@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from molgauge.cli import listing, predict, train
+from molgauge.cli import describe, listing, predict, train
 from molgauge.contract import MolgaugeError
 
 
@@ -34,4 +34,5 @@ def main() -> None:
 
 main.add_command(predict.command)
 main.add_command(train.command)
+main.add_command(describe.command)
 main.add_command(listing.command)
