@@ -56,10 +56,11 @@ def levenberg_marquardt(
     residuals = targets - model.outputs(parameters)
     while True:
         jacobian, roots = _weighted_jacobian(model, parameters, cost.weights(residuals))
-        curvature = jacobian.T @ jacobian
-        slope = (roots * residuals).astype(jacobian.dtype) @ jacobian - cost.decay * parameters
+        gram, pull = _gram(jacobian), cost.decay * parameters
         while True:
-            trial = parameters + _solve(curvature, cost.decay + damping, slope)
+            trial = parameters + _step(
+                jacobian, gram, cost.decay + damping, roots * residuals, pull
+            )
             trial_residuals = targets - model.outputs(trial)
             if cost(trial_residuals, trial) < cost(residuals, parameters):
                 break
@@ -77,12 +78,14 @@ def leverages(model: Differentiable, targets: Floats, parameters: Floats, cost: 
 
     weights = cost.weights(targets - model.outputs(parameters))
     jacobian = _weighted_jacobian(model, parameters, weights)[0].astype(float)
-    curvature = jacobian.T @ jacobian
+    gram = _gram(jacobian)
     # The labels are collinear, so without any decay the matrix would be singular.
-    curvature[np.diag_indices_from(curvature)] += cost.decay + 1e-13 * np.trace(curvature)
-    lower = cholesky(curvature, lower=True, check_finite=False)
-    whitened = solve_triangular(lower, jacobian.T, lower=True, check_finite=False)
-    return np.asarray(np.einsum("ij,ij->j", whitened, whitened))
+    ridge = cost.decay + 1e-13 * np.trace(gram)
+    identity = np.eye(len(gram))
+    lower = cholesky(gram + ridge * identity, lower=True, check_finite=False)
+    whitened = solve_triangular(lower, identity if _is_wide(jacobian) else jacobian.T, lower=True)
+    squares = np.einsum("ij,ij->j", whitened, whitened)
+    return np.asarray(1 - ridge * squares if _is_wide(jacobian) else squares)
 
 
 def left_out_residuals(residuals: Floats, leverage: Floats) -> Floats:
@@ -98,14 +101,27 @@ def _weighted_jacobian(
     return jacobian, roots
 
 
-def _solve(curvature: Floats, ridge: float, slope: Floats) -> Floats:
-    """No step at all if rounding has left the matrix indefinite, which raises the damping."""
+def _gram(jacobian: Floats) -> Floats:
+    """J'J, or JJ' if that is the smaller."""
+    return jacobian @ jacobian.T if _is_wide(jacobian) else jacobian.T @ jacobian
+
+
+def _is_wide(jacobian: Floats) -> bool:
+    return jacobian.shape[0] < jacobian.shape[1]
+
+
+def _step(jacobian: Floats, gram: Floats, ridge: float, residuals: Floats, pull: Floats) -> Floats:
+    """Solve (J'J + ridge I) s = J'r - pull. There is no step if rounding leaves it indefinite."""
     from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-    damped = curvature.copy()
+    damped = gram.copy()
     damped[np.diag_indices_from(damped)] += ridge
     try:
         factor = cho_factor(damped.T, lower=True, overwrite_a=True, check_finite=False)
     except LinAlgError:
-        return np.zeros_like(slope)
-    return np.asarray(cho_solve(factor, slope.astype(damped.dtype), check_finite=False))
+        return np.zeros_like(pull)
+    residuals, pull = residuals.astype(gram.dtype), pull.astype(gram.dtype)
+    if not _is_wide(jacobian):
+        return np.asarray(cho_solve(factor, residuals @ jacobian - pull, check_finite=False))
+    by_row = cho_solve(factor, residuals + jacobian @ pull / ridge, check_finite=False)
+    return np.asarray(by_row @ jacobian - pull / ridge)

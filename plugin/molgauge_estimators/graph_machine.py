@@ -35,11 +35,14 @@ class GraphMachineOptions:
         minimum=1,
         maximum=48,
     )
-    starts: int = option(12, "Random starts for each size.", minimum=1, maximum=1000)
+    starts: int = option(14, "Random starts for each size.", minimum=1, maximum=1000)
     keep: int = option(10, "How many of the best starts are averaged.", minimum=1, maximum=1000)
     iterations: int = option(80, "Levenberg-Marquardt steps of a start.", minimum=1, maximum=10_000)
     decay: float = option(0.0, "Weight decay; 0 infers it from the data.", minimum=0, maximum=1000)
     robust: bool = option(True, "Give less weight to measurements that the model cannot fit.")
+    bonding_labels: bool = option(
+        True, "Also label rings and multiple bonds, which the published method does not."
+    )
     root: str = option(
         "",
         "A SMARTS pattern: where it matches, its first atom is the root.",
@@ -88,7 +91,7 @@ class GraphMachine(Estimator):
         left_out = np.mean([start.left_out for start in best[hidden]], axis=0)
         return Fit(
             _state(best[hidden]),
-            self._held_out(training, hidden),
+            self._held_out(training, hidden) if training.calibrate else None,
             tables={"hidden sizes": _size_table(best, hidden)},
             rows={
                 "leverage": np.mean([start.leverage for start in best[hidden]], axis=0),
@@ -114,7 +117,7 @@ class GraphMachine(Estimator):
         molecules = training.molecules.take(used)
         return rooted.train_start(
             self._forest(molecules),
-            rooted.atom_labels(molecules.graphs),
+            self._labels(molecules),
             training.values[used, 0],
             hidden=job.hidden,
             seed=[training.seed, job.hidden, job.start, job.fold + 1],
@@ -124,7 +127,7 @@ class GraphMachine(Estimator):
         )
 
     def _estimates(self, state: State, molecules: Molecules) -> Estimates:
-        labels, vocabulary = rooted.atom_labels(molecules.graphs), state["vocabulary"]
+        labels, vocabulary = self._labels(molecules), state["vocabulary"]
         outputs = rooted.ensemble_outputs(
             self._forest(molecules),
             rooted.label_matrix(labels, vocabulary, len(molecules.graphs.element)),
@@ -136,6 +139,9 @@ class GraphMachine(Estimator):
                 outputs[:, flag.rows] = np.nan
         spread = outputs.std(axis=0, ddof=min(1, len(outputs) - 1))
         return Estimates(outputs.mean(axis=0, dtype=float), spread, flags)
+
+    def _labels(self, molecules: Molecules) -> dict[str, Ints]:
+        return rooted.atom_labels(molecules.graphs, self.options.bonding_labels)
 
     def _forest(self, molecules: Molecules) -> rooted.Forest:
         preferred = _first_atoms(molecules, self.options.root) if self.options.root else None
@@ -164,7 +170,7 @@ def _unseen(
             reason = f"no training molecule is marked {label}, so this stereochemistry is ignored"
             yield Flag(rows, Verdict.BORDERLINE, reason)
         else:
-            yield Flag(rows, Verdict.REFUSED, f"the model never saw an atom of {label}")
+            yield Flag(rows, Verdict.REFUSED, f"the model never saw {label}")
 
 
 def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> Table:

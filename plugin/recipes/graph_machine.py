@@ -5,7 +5,7 @@ import pandas as pd
 import molgauge
 from recipes.shipping import LIQUID_SOURCES, arguments, ship
 
-OPTIONS = {"hidden": 16, "starts": 2, "keep": 2, "iterations": 24}
+OPTIONS = {"hidden": 24, "starts": 20, "keep": 14, "iterations": 80}
 
 if __name__ == "__main__":
     given = arguments(__doc__)

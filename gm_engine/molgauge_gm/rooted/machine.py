@@ -36,11 +36,7 @@ class GraphMachine:
     def __init__(self, forest: Forest, labels: Floats, hidden: int) -> None:
         self._forest, self._labels, self._hidden = forest, labels[forest.atom], hidden
         self._molecules = int(forest.first_at_depth[1])
-        nodes, columns = np.nonzero(self._labels)
-        carriers = np.bincount(
-            np.unique(forest.molecule[nodes] * labels.shape[1] + columns) % labels.shape[1],
-            minlength=labels.shape[1],
-        )
+        carriers = [len(np.unique(forest.molecule[column > 0])) for column in self._labels.T]
         # A rare label gets no more weights than there are molecules to fit them to.
         widths = np.minimum(carriers, hidden)
         self._free: Bools = np.arange(hidden) < widths[:, None]

@@ -16,8 +16,7 @@ _INITIAL_SPREAD = 0.1
 _INITIAL_DECAY = 0.3
 _LEAST_DECAY = 1e-3
 _ROUNDS = 4
-_KNEE_IN_MEDIANS = 1.5
-_DECAY_OVER_EVIDENCE = 3.0
+_KNEE_IN_MEDIANS = 2.0
 _HARDLY_BETTER = 1.01
 
 
@@ -78,8 +77,8 @@ def smallest_good_size(starts: Mapping[int, Sequence[Start]]) -> int:
 
 
 def _inferred_decay(residuals: Floats, leverage: Floats, parameters: Floats, knee: float) -> float:
-    """MacKay's evidence rule, noise over weight variance; validation favoured a multiple of it."""
+    """MacKay's evidence rule: the variance of the noise over that of the weights."""
     effective = leverage.sum()
     noise = Cost(knee=knee).weights(residuals) @ residuals**2 / max(len(residuals) - effective, 1)
     evidence = noise * effective / (parameters @ parameters + 1e-12)
-    return float(np.clip(_DECAY_OVER_EVIDENCE * evidence, _LEAST_DECAY, 1))
+    return float(np.clip(evidence, _LEAST_DECAY, 1))

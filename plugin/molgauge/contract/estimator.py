@@ -75,6 +75,8 @@ class Training:
     workers: Workers = field(default_factory=lambda: Workers(jobs=1))
     start: State | None = None
     """The state of an earlier model to go on from, for an estimator that is `Adaptable`."""
+    calibrate: bool = True
+    """False if `Fit.held_out` is not needed, so that any work done only for it can be spared."""
 
     def folds(self, count: int) -> Ints:
         """A random fold for each row. Repeats and stereoisomers of a molecule share one."""

@@ -108,7 +108,9 @@ class _Fitter:
 
     def fit(self, data: Measurements, workers: Workers) -> Fit:
         estimator = self.registry.instantiate(self.card, Part(data.properties))
-        training = Training(data.molecules, data.values.copy(), self.card.seed, workers)
+        training = Training(
+            data.molecules, data.values.copy(), self.card.seed, workers, calibrate=self.calibrate
+        )
         if self.start_from and isinstance(estimator, Adaptable):
             outcome = estimator.adapt(replace(training, start=self._start(data).state))
         else:
@@ -139,7 +141,7 @@ class _Fitter:
 
     def _refit(self, data: Measurements, held_out: Bools) -> Estimates | None:
         try:
-            fit = self.fit(data.take(~held_out), Workers(1))
+            fit = replace(self, calibrate=False).fit(data.take(~held_out), Workers(1))
         except MolgaugeError:
             return None  # four fifths were too few: the card's share answered shows it
         estimator = self.registry.instantiate(self.card, Part(data.properties, fit.state))
