@@ -78,9 +78,9 @@ def average_structural_information(molecules: Molecules) -> Floats:
     kinds = (graphs.molecule.astype(np.int64) << 32) + (graphs.element.astype(np.int64) << 24)
     classes, sizes = np.unique(kinds + bonding.astype(np.int64), return_counts=True)
     hydrogens = over_atoms(graphs, graphs.hydrogens)
-    order = np.bincount(classes >> 32, sizes * np.log2(sizes))
-    order = order + hydrogens * np.log2(np.maximum(hydrogens, 1))
-    return np.asarray((np.log2(total) - order / total) / np.log2(np.maximum(total, 2)))
+    of_hydrogens = hydrogens * np.log2(np.maximum(hydrogens, 1))
+    alike = np.bincount(classes >> 32, sizes * np.log2(sizes)) + of_hydrogens
+    return np.asarray((np.log2(total) - alike / total) / np.log2(np.maximum(total, 2)))
 
 
 DEFINITIONS = [

@@ -49,7 +49,7 @@ def first_mohar_index(skeleton: Skeleton) -> float:
 DEFINITIONS = [
     *family(
         {
-            "SpPosA_D/Dt": "Sum of the positive eigenvalues of the distance/detour matrix, per atom",
+            "SpPosA_D/Dt": "Sum of positive eigenvalues of the distance/detour matrix, per atom",
             "SpMaxA_D/Dt": "Largest eigenvalue of the distance/detour matrix, per atom",
         },
         lambda molecules: [detour_spectrum(each) for each in skeletons(molecules)],
