@@ -107,16 +107,9 @@ class Regression:
     def table(self, terms: Sequence[str]) -> Table:
         """The `equation` table of `Fit.tables`."""
         first = 0 if self.equation.least_leverage else 1
-        values = np.append(self.equation.intercept, self.equation.coefficients)[first:]
-        errors = self.standard_errors[first:]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            t = values / errors
-        return {
-            "term": ["intercept", *terms][first:],
-            "coefficient": values.tolist(),
-            "standard error": errors.tolist(),
-            "t": t.tolist(),
-        }
+        values = np.append(self.equation.intercept, self.equation.coefficients)
+        table = equation_table(terms, values, self.standard_errors)
+        return {name: column[first:] for name, column in table.items()}
 
     def statistics(self) -> Table:
         """The `statistics` table of `Fit.tables`, of one row."""
@@ -137,6 +130,18 @@ class Regression:
         known = np.isfinite(residuals)
         total = np.sum((self.measured[known] - baseline) ** 2)
         return float(1 - np.sum(residuals[known] ** 2) / total) if total else float("nan")
+
+
+def equation_table(terms: Sequence[str], values: Floats, errors: Floats) -> Table:
+    """From the coefficients and their standard errors, each starting with the intercept's."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = values / errors
+    return {
+        "term": ["intercept", *terms],
+        "coefficient": values.tolist(),
+        "standard error": errors.tolist(),
+        "t": t.tolist(),
+    }
 
 
 def least_squares(x: Floats, y: Floats, *, intercept: bool = True) -> Regression:
