@@ -1,0 +1,146 @@
+"""The `mlp` estimator."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from molgauge import (
+    Estimates,
+    Fit,
+    Flag,
+    Molecules,
+    MolgaugeError,
+    State,
+    Training,
+    Verdict,
+    option,
+)
+from molgauge_estimators.linear import Equation, least_squares
+from molgauge_estimators.qspr.base import StepwiseEstimator, StepwiseOptions, leverage_flags
+from molgauge_estimators.qspr.pruning import standardised
+from molgauge_estimators.qspr.sample import Inputs
+from molgauge_gm.least_squares import Cost
+from molgauge_gm.perceptron import RULES, Perceptron, stop_early
+from molgauge_structures import Bools, Floats
+
+_FOLDS = 5
+_ANY, _CARBONYLS = "any", "aldehydes-and-ketones"
+_FOREIGN = "not a saturated acyclic aldehyde or ketone"
+
+
+@dataclass(frozen=True)
+class PerceptronOptions(StepwiseOptions):
+    hidden: tuple[int, ...] = option(
+        (4, 6, 8),
+        "Hidden neurons. Of several sizes, the validation error chooses one.",
+        minimum=1,
+        maximum=48,
+    )
+    rule: str = option("levenberg-marquardt", "The training rule.", choices=tuple(RULES))
+    starts: int = option(1, "Random starts for each fold and size.", minimum=1, maximum=100)
+    epochs: int = option(1000, "The most training steps.", minimum=1, maximum=100_000)
+    patience: int = option(
+        6, "Steps without a better validation error that end training.", minimum=1, maximum=100_000
+    )
+    decay: float = option(0.01, "Weight decay, in standardised units.", minimum=0, maximum=1000)
+    family: str = option(
+        _ANY,
+        "Learn from and answer only this family: saturated and acyclic, with one C=O.",
+        choices=(_ANY, _CARBONYLS),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.hidden:
+            raise MolgaugeError("option hidden needs at least one size")
+
+
+class MultilayerPerceptron(StepwiseEstimator):
+    """A small back-propagation network on a few descriptors, trained with early stopping.
+
+    After Cheng and Zhang's 3-6-1 network for the boiling points of aldehydes and ketones. Each
+    fifth of the rows stops the training of one network, and the five networks are averaged.
+    The shipped model answers for saturated acyclic aldehydes and ketones only.
+    """
+
+    id = "mlp"
+    title = "Multilayer Perceptron"
+    Options = PerceptronOptions
+    options: PerceptronOptions
+
+    def predict(self, molecules: Molecules) -> Estimates:
+        answer, foreign = super().predict(molecules), self._foreign(molecules)
+        return replace(answer, flags=[Flag(foreign, Verdict.REFUSED, _FOREIGN), *answer.flags])
+
+    def fit(self, training: Training) -> Fit:
+        foreign = np.flatnonzero(self._foreign(training.molecules)).tolist()
+        sample = self._selected(training, dict.fromkeys(foreign, _FOREIGN))
+        standard, response = sample.inputs.standard(sample.matrix), sample.response
+        fold_of, sizes = sample.folds(_FOLDS), sorted(set(self.options.hidden))
+        folds = [fold_of == fold for fold in np.unique(fold_of)]
+        train = partial(self._train, standard, standardised(response), training.seed)
+        trained = training.workers.map(train, list(product(sizes, folds)), "Training")
+        squares = np.reshape([error for _, error in trained], (len(sizes), -1)).sum(axis=1)
+        best = int(squares.argmin())
+        linear = least_squares(sample.matrix, response)
+        state = {
+            "networks": np.array([each for each, _ in trained[best * len(folds) :][: len(folds)]]),
+            "response": [response.mean(), response.std()],
+            "linear": linear.equation._asdict(),
+            "mean leverage": float(linear.leverage.mean()),
+        }
+        table = {
+            "hidden": sizes,
+            "early-stopping RMSE": (response.std() * np.sqrt(squares / len(response))).tolist(),
+            "chosen": [size == sizes[best] for size in sizes],
+        }
+        return self._outcome(sample, state, {"hidden sizes": table}, ["leverage"])
+
+    def _train(
+        self, standard: Floats, targets: Floats, seed: int, job: tuple[int, Bools]
+    ) -> tuple[Floats, float]:
+        """The best start's parameters, and its sum of squares on the rows that stopped it."""
+        (hidden, stopping), options = job, self.options
+        network, watched = Perceptron(standard[~stopping]), Perceptron(standard[stopping])
+        generator = np.random.default_rng([seed, hidden, int(stopping.argmax())])
+
+        def error(parameters: Floats) -> float:
+            return float(((watched.outputs(parameters) - targets[stopping]) ** 2).sum())
+
+        results = []
+        for _ in range(options.starts):
+            start = network.random_start(hidden, generator)
+            steps = RULES[options.rule](network, targets[~stopping], start, Cost(options.decay))
+            results.append(stop_early(steps, start, error, options.epochs, options.patience))
+        return min(results, key=lambda result: result[1])
+
+    def _respond(self, state: State, matrix: Floats) -> Estimates:
+        network = Perceptron(Inputs(**state["inputs"]).standard(matrix))
+        mean, deviation = state["response"]
+        outputs = mean + deviation * np.array([network.outputs(p) for p in state["networks"]])
+        leverage = Equation(**state["linear"]).leverage(matrix)
+        flags = list(leverage_flags(leverage, state["mean leverage"]))
+        return Estimates(outputs.mean(axis=0), outputs.std(axis=0), flags, {"leverage": leverage})
+
+    def _foreign(self, molecules: Molecules) -> Bools:
+        if self.options.family == _ANY:
+            return np.zeros(len(molecules), bool)
+        return ~is_saturated_carbonyl(molecules)
+
+
+def is_saturated_carbonyl(molecules: Molecules) -> Bools:
+    """Whether each is an acyclic aldehyde or ketone CnH2nO."""
+    graphs = molecules.graphs
+
+    def count(atoms: Floats | Bools) -> Floats:
+        return np.bincount(graphs.molecule, atoms, len(molecules)).astype(float)
+
+    carbons = count(graphs.element == 6)
+    oxo = count((graphs.element == 8) & (graphs.degree == 1) & (graphs.hydrogens == 0))
+    # The C=O takes the formula's only degree of unsaturation, which leaves none for a ring.
+    saturated = count(graphs.hydrogens.astype(float)) == 2 * carbons
+    return np.asarray(
+        (oxo == 1) & (graphs.sizes == carbons + 1) & saturated & ~molecules.is_polymer
+    )
