@@ -1,5 +1,7 @@
 """The `molgauge` command. It holds no logic: each subcommand calls the host's functions."""
 
+import signal
+import threading
 from concurrent.futures import BrokenExecutor
 from typing import Any
 
@@ -12,6 +14,8 @@ from molgauge.contract import MolgaugeError
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         """What the user can mend is one line, not a traceback."""
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so as to tidy up
         try:
             return super().invoke(context)
         except BrokenPipeError:

@@ -1,6 +1,7 @@
 """The `.molgauge` container: a zip of JSON documents and the arrays that they name."""
 
 import io
+import itertools
 import json
 import math
 import zipfile
@@ -22,15 +23,17 @@ def pack(documents: Mapping[str, Any]) -> bytes:
     """The same documents always give the same bytes."""
     members = {"format.json": json.dumps({"molgauge_format": FORMAT_VERSION}).encode()}
 
+    numbers = itertools.count(1)
+
     def encode(value: Any) -> Any:
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            name, stream = f"arrays/{len(members)}.npy", io.BytesIO()
+            name, stream = f"arrays/{next(numbers)}.npy", io.BytesIO()
             np.save(stream, value, allow_pickle=False)
             members[name] = stream.getvalue()
             return {"$array": name}
-        if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        if isinstance(value, Mapping) and all(map(_is_plain_key, value)):
             return {key: encode(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [encode(item) for item in value]
@@ -87,6 +90,10 @@ def unpacking(source: str | Path | bytes) -> Iterator[Archive]:
         raise
     except Exception as error:
         raise MolgaugeError(f"{name} is damaged, or not a molgauge model ({error})") from error
+
+
+def _is_plain_key(key: object) -> bool:
+    return isinstance(key, str) and key not in ("$array", "$float")
 
 
 def _check_sizes(sizes: Mapping[str, int], name: str) -> None:

@@ -43,13 +43,13 @@ def structure_column(
     by_notation = [[n for n in names if notation.search(folded(n))] for notation in _NOTATIONS]
     if len(names) == 1:
         return names[0]
-    filled = ([n for n in group if any(map(is_structure, sample(n)))] for group in by_notation)
+    by_name = [*by_notation, [name for name in names if folded(name) in _VAGUE_NAMES]]
+    filled = ([n for n in group if any(map(is_structure, sample(n)))] for group in by_name)
     found = (
         next(filter(None, filled), None)
         or [name for name in names if folded(name) in ("smiles", MOL_BLOCK)][:1]
         or [name for name in names if _holds_structures(sample(name))]
-        or next(filter(None, by_notation), None)
-        or [name for name in names if folded(name) in _VAGUE_NAMES]
+        or next(filter(None, by_name), [])
     )
     if len(found) > 1:
         raise MolgaugeError(f"the structures could be in {_either(found)}; name the column to use")

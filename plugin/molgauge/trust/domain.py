@@ -81,6 +81,9 @@ class Domain:
         ):
             for rows, name in _first_by_kind(graphs, atoms):
                 yield Flag(rows, verdict, reason.format(name))
+        unseen = np.add.reduceat(surroundings == 0, graphs.first_atom[:-1], dtype=int)
+        reason = "over a third of its atoms have surroundings that no training molecule has"
+        yield Flag((unseen > 1) & (3 * unseen > graphs.sizes), Verdict.OUTSIDE, reason)
         if len(self.sizes):
             smallest, largest = self.sizes[[0, -1]]
             beyond = ~molecules.is_polymer & ((graphs.sizes < smallest) | (graphs.sizes > largest))
