@@ -1,6 +1,7 @@
 """What every recipe shares: its command line, and putting a model where it ships."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +10,23 @@ import pandas as pd
 
 from molgauge import Model
 from molgauge.trust import Examples
-from molgauge_structures import BadStructure, canonical_smiles
+from molgauge_structures import BadStructure, Bools, Molecules, canonical_smiles
 
 MODELS = Path(__file__).parents[1] / "molgauge_estimators" / "models"
 
 LIQUID_SOURCES = (
     "CRC Handbook values through the chemicals package 1.5.2 (Caleb Bell, MIT); catalogue values "
     "from rich-iannone/chemdata (MIT); the NIST TRC ThermoML Archive."
+)
+CRITPROP_SOURCES = (
+    "CritProp, by Biswas, Chung, Ramirez, Wu and Green, J. Chem. Inf. Model. 2023 (CC BY 4.0); "
+    "the CRC Handbook, IUPAC critical reviews and the PSRK appendix through the chemicals package "
+    "1.5.2 (Caleb Bell, MIT)."
+)
+POLYMER_SOURCES = (
+    "polymerdatabase.com through matthart97/MatSciCuration_TBV; s-nanjo/Spacier (BSD-3); "
+    "Article-HRIP/HRIP-article-SI (MIT); KanHatakeyama/RefractiveIndexGPT (MIT); "
+    "RadonPy/RadonPy (BSD-3)."
 )
 
 
@@ -24,6 +35,12 @@ def arguments(description: str | None) -> argparse.Namespace:
     parser.add_argument("data", type=Path, help="the folder with reference/ and may_ship/")
     parser.add_argument("--jobs", type=int, help="processes to use; all cores by default")
     return parser.parse_args()
+
+
+def rows_where(frame: pd.DataFrame, holds: Callable[[Molecules], Bools]) -> pd.DataFrame:
+    """The rows whose `smiles` is a structure that meets a condition."""
+    smiles = frame["smiles"].map(_canonical)
+    return frame[smiles != ""][holds(Molecules([each for each in smiles if each]))]
 
 
 def ship(model: Model, name: str, sources: str, public: pd.DataFrame | None = None) -> None:
