@@ -56,8 +56,14 @@ def normalised(mol: Chem.Mol, smiles: str) -> str:
         mol = rdMolStandardize.Uncharger().uncharge(
             _AZIDE_OR_DIAZO.everywhere(_YLIDE.everywhere(mol))
         )
-    mol = _ENOL_OF_DICARBONYL.everywhere(mol)
+    if may_be_enol(smiles):
+        mol = _ENOL_OF_DICARBONYL.everywhere(mol)
     return smiles if mol is original else str(Chem.CanonSmiles(Chem.MolToSmiles(mol)))
+
+
+def may_be_enol(smiles: str) -> bool:
+    """A quick look at the text: an enolised dicarbonyl has two oxygens and two double bonds."""
+    return smiles.count("=") > 1 and smiles.count("O") > 1
 
 
 def without_handedness(smiles: str) -> str:

@@ -6,7 +6,12 @@ from rdkit import Chem, rdBase
 from rdkit.Chem import rdqueries
 
 from molgauge_structures.errors import BadStructure
-from molgauge_structures.normalising import normalised, preferred_tautomer, without_handedness
+from molgauge_structures.normalising import (
+    may_be_enol,
+    normalised,
+    preferred_tautomer,
+    without_handedness,
+)
 from molgauge_structures.repeat_units import canonical_repeat_unit
 
 MAX_HEAVY_ATOMS = 1000
@@ -16,8 +21,10 @@ MAX_CHARACTERS = 500_000
 # RDKit stops reading at a space or a stray character, and returns what came before.
 _SMILES = re.compile(r"[A-Za-z0-9()\[\]=#$:~/\\@+\-.%*<>]+(?P<extension> +\|[ -~]*\|)?")
 _NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
-_NEEDS_CARE = re.compile(r"[\[.*$~<>]|=C.*O|O.*=C")
 _TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
+_PLAIN = re.compile(rf"[BCNOPSFIlrcnops0-9()=#-]{{1,{_TOO_SHORT_TO_BE_LARGE}}}")
+_UNUSUAL = re.compile(r"[\[.*$~<>]")
+_ALL_CHECKS = Chem.SanitizeFlags.SANITIZE_ALL
 _RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 
 
@@ -38,9 +45,9 @@ def canonical_units(structure: object) -> list[str]:
     mol = _read(structure)
     try:
         smiles = Chem.MolToSmiles(mol)
-        if not _NEEDS_CARE.search(smiles):
-            return [smiles]
-        return _checked_units(mol, smiles)
+        if _UNUSUAL.search(smiles) or may_be_enol(smiles):
+            return _checked_units(mol, smiles)
+        return [smiles]
     except BadStructure:
         raise
     except (ValueError, RuntimeError) as error:
@@ -63,6 +70,11 @@ def _read(structure: object) -> Chem.Mol:
 
 
 def _read_text(text: str) -> Chem.Mol:
+    if _PLAIN.fullmatch(text):
+        # With no stereochemistry or hydrogen atoms to find, a quarter of RDKit's work is spared.
+        mol = Chem.MolFromSmiles(text, False)
+        if mol is not None and not Chem.SanitizeMol(mol, _ALL_CHECKS, True):
+            return mol
     if len(text) > MAX_CHARACTERS:
         raise BadStructure(f"longer than the limit of {MAX_CHARACTERS:,} characters")
     stripped = text.strip()
