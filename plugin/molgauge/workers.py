@@ -1,7 +1,10 @@
 """Spreading work over processes, with progress and cancelling."""
 
 import itertools
+import os
 import pickle
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
@@ -85,9 +88,7 @@ class Workers:
     def _in_parallel(
         self, function: Callable[[Item], Result], items: Iterator[Item], report: Callable[[], None]
     ) -> Iterator[tuple[Item, Result]]:
-        import loky
-
-        executor: Any = self.executor or loky.get_reusable_executor(self.count, env=_ONE_THREAD)
+        executor: Any = self.executor or _pool(self.count)
         pending: deque[tuple[Item, Future[Result]]] = deque()
         try:
             while True:
@@ -121,6 +122,26 @@ class _SentOnce:
 
     def __call__(self, item: Any) -> Any:
         return _on_one_thread(_unpickled(self.pickled), item)
+
+
+def _pool(count: int) -> Any:
+    import loky
+
+    return loky.get_reusable_executor(
+        count, env=_ONE_THREAD, initializer=_end_with_parent, initargs=(os.getpid(),)
+    )
+
+
+def _end_with_parent(parent: int) -> None:
+    """A parent that is killed outright, as KNIME's is, cannot stop its workers."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_POLL_SECONDS)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's id
+        threading.Thread(target=watch, daemon=True).start()
 
 
 @lru_cache(maxsize=1)
