@@ -1,6 +1,6 @@
 """Fitting an estimator, and gathering the held-out evidence on which its model is trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -11,6 +11,7 @@ import numpy as np
 from molgauge.contract import (
     Adaptable,
     Estimates,
+    Estimator,
     Fit,
     MolgaugeError,
     Trainable,
@@ -46,10 +47,7 @@ def fit_model(
     registry = registry or Registry.installed()
     kind = registry.estimator(estimator)
     names = [each.name for each in measurements.properties]
-    if kind.predicts and not set(names) <= set(kind.predicts):
-        raise MolgaugeError(f"{estimator} predicts only {', '.join(kind.predicts)}")
-    if start_from and not (issubclass(kind, Adaptable) and start_from.card.estimator == estimator):
-        raise MolgaugeError(f"{estimator} cannot go on from a {start_from.card.estimator} model")
+    check_suits(kind, names, start_from)
     if not 0 <= seed < 2**31:
         raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
     if not kind.polymers:
@@ -78,6 +76,14 @@ def fit_model(
         notes += used.notes()
     scores = {name: _scores(each.examples) for name, each in evidence.items()}
     return Model(replace(card, scores=scores, notes=notes), tuple(parts), evidence)
+
+
+def check_suits(kind: type[Estimator], names: Sequence[str], start_from: Model | None) -> None:
+    """Whether an estimator can take these properties and this start, which needs no data."""
+    if kind.predicts and not set(names) <= set(kind.predicts):
+        raise MolgaugeError(f"{kind.id} predicts only {', '.join(kind.predicts)}")
+    if start_from and not (issubclass(kind, Adaptable) and start_from.card.estimator == kind.id):
+        raise MolgaugeError(f"{kind.id} cannot go on from a {start_from.card.estimator} model")
 
 
 @dataclass(frozen=True)

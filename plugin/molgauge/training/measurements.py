@@ -42,7 +42,7 @@ class Measurements:
         registry = registry or Registry.installed()
         sheet = Sheet.of(data, column)
         columns = [sheet.name(name) for name in one_or_many(target)]
-        targets = _targets(columns, one_or_many(properties), one_or_many(unit), registry)
+        targets = target_properties(columns, one_or_many(properties), one_or_many(unit), registry)
         rows = Rows.parse(sheet.structures(column))
         bad = rows.refusals | dict.fromkeys(rows.copolymers, "a copolymer")
         values = np.full((len(rows.molecules), len(targets)), np.nan)
@@ -126,7 +126,7 @@ def _rows(count: int) -> str:
     return f"{count:,} row{'' if count == 1 else 's'}"
 
 
-def _targets(
+def target_properties(
     columns: list[str], names: list[str], units: list[str], registry: Registry
 ) -> list[tuple[Property, tuple[float, float]]]:
     """Each column's property, and the (factor, offset) that bring it to that property's unit."""
