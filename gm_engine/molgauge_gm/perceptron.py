@@ -29,6 +29,9 @@ class Perceptron:
         neurons, weights = self._hidden_layer(parameters)
         return np.asarray(neurons @ weights + parameters[-1])
 
+    def squared_error(self, targets: Floats, parameters: Floats) -> float:
+        return float(((self.outputs(parameters) - targets) ** 2).sum())
+
     def jacobian(self, parameters: Floats) -> Floats:
         neurons, weights = self._hidden_layer(parameters)
         slopes = (1 - neurons**2) * weights

@@ -6,12 +6,16 @@ from pathlib import Path
 from molgauge import Descriptor, Estimator, Property, hookimpl
 from molgauge_estimators.graph_machine import GraphMachine
 from molgauge_estimators.properties import PROPERTIES
+from molgauge_estimators.qspr import QSPR_ESTIMATORS
+from molgauge_estimators.unrooted import UnrootedGraphMachine
 
 
 @hookimpl
 def molgauge_estimators() -> Iterable[type[Estimator]]:
     return [
+        UnrootedGraphMachine,
         GraphMachine,
+        *QSPR_ESTIMATORS,
     ]
 
 

@@ -23,9 +23,10 @@ from molgauge_estimators.qspr.pruning import standardised
 from molgauge_estimators.qspr.sample import Inputs
 from molgauge_gm.least_squares import Cost
 from molgauge_gm.perceptron import RULES, Perceptron, stop_early
-from molgauge_structures import Bools, Floats
+from molgauge_structures import Bools, Floats, Ints
 
 _FOLDS = 5
+_LEVENBERG_MARQUARDT = "levenberg-marquardt"
 _ANY, _CARBONYLS = "any", "aldehydes-and-ketones"
 _FOREIGN = "not a saturated acyclic aldehyde or ketone"
 
@@ -38,13 +39,19 @@ class PerceptronOptions(StepwiseOptions):
         minimum=1,
         maximum=48,
     )
-    rule: str = option("levenberg-marquardt", "The training rule.", choices=tuple(RULES))
+    rule: str = option(_LEVENBERG_MARQUARDT, "The training rule.", choices=tuple(RULES))
     starts: int = option(1, "Random starts for each fold and size.", minimum=1, maximum=100)
     epochs: int = option(1000, "The most training steps.", minimum=1, maximum=100_000)
     patience: int = option(
-        6, "Steps without a better validation error that end training.", minimum=1, maximum=100_000
+        0,
+        "Steps without a better validation error that end training; "
+        "0 takes 6 for Levenberg-Marquardt and 100 for the rules with smaller steps.",
+        minimum=0,
+        maximum=100_000,
     )
-    decay: float = option(0.01, "Weight decay, in standardised units.", minimum=0, maximum=1000)
+    decay: tuple[float, ...] = option(
+        (0.01, 0.3), "Weight decay, chosen among these like the size.", minimum=0, maximum=1000
+    )
     family: str = option(
         _ANY,
         "Learn from and answer only this family: saturated and acyclic, with one C=O.",
@@ -53,8 +60,8 @@ class PerceptronOptions(StepwiseOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.hidden:
-            raise MolgaugeError("option hidden needs at least one size")
+        if not (self.hidden and self.decay):
+            raise MolgaugeError("options hidden and decay each need at least one value")
 
 
 class MultilayerPerceptron(StepwiseEstimator):
@@ -78,43 +85,51 @@ class MultilayerPerceptron(StepwiseEstimator):
         foreign = np.flatnonzero(self._foreign(training.molecules)).tolist()
         sample = self._selected(training, dict.fromkeys(foreign, _FOREIGN))
         standard, response = sample.inputs.standard(sample.matrix), sample.response
-        fold_of, sizes = sample.folds(_FOLDS), sorted(set(self.options.hidden))
-        folds = [fold_of == fold for fold in np.unique(fold_of)]
-        train = partial(self._train, standard, standardised(response), training.seed)
-        trained = training.workers.map(train, list(product(sizes, folds)), "Training")
-        squares = np.reshape([error for _, error in trained], (len(sizes), -1)).sum(axis=1)
-        best = int(squares.argmin())
+        settings = list(product(sorted(set(self.options.hidden)), sorted(set(self.options.decay))))
+        train = partial(self._train, standard, standardised(response), sample.folds(_FOLDS))
+        trained = training.workers.map(partial(train, training.seed), settings, "Training")
+        errors = [float(response.std() * error) for _, error in trained]
+        best = int(np.argmin(errors))
         linear = least_squares(sample.matrix, response)
         state = {
-            "networks": np.array([each for each, _ in trained[best * len(folds) :][: len(folds)]]),
+            "networks": trained[best][0],
             "response": [response.mean(), response.std()],
             "linear": linear.equation._asdict(),
             "mean leverage": float(linear.leverage.mean()),
         }
         table = {
-            "hidden": sizes,
-            "early-stopping RMSE": (response.std() * np.sqrt(squares / len(response))).tolist(),
-            "chosen": [size == sizes[best] for size in sizes],
+            "hidden": [hidden for hidden, _ in settings],
+            "decay": [decay for _, decay in settings],
+            "early-stopping RMSE": errors,
+            "chosen": [index == best for index in range(len(settings))],
         }
         return self._outcome(sample, state, {"hidden sizes": table}, ["leverage"])
 
     def _train(
-        self, standard: Floats, targets: Floats, seed: int, job: tuple[int, Bools]
+        self,
+        standard: Floats,
+        targets: Floats,
+        fold_of: Ints,
+        seed: int,
+        setting: tuple[int, float],
     ) -> tuple[Floats, float]:
-        """The best start's parameters, and its sum of squares on the rows that stopped it."""
-        (hidden, stopping), options = job, self.options
-        network, watched = Perceptron(standard[~stopping]), Perceptron(standard[stopping])
-        generator = np.random.default_rng([seed, hidden, int(stopping.argmax())])
-
-        def error(parameters: Floats) -> float:
-            return float(((watched.outputs(parameters) - targets[stopping]) ** 2).sum())
-
-        results = []
-        for _ in range(options.starts):
-            start = network.random_start(hidden, generator)
-            steps = RULES[options.rule](network, targets[~stopping], start, Cost(options.decay))
-            results.append(stop_early(steps, start, error, options.epochs, options.patience))
-        return min(results, key=lambda result: result[1])
+        """A network for each fold, and their RMS error on the rows that stopped them."""
+        (hidden, decay), options = setting, self.options
+        generator = np.random.default_rng([seed, hidden])
+        patience = options.patience or (6 if options.rule == _LEVENBERG_MARQUARDT else 100)
+        networks, squares = [], 0.0
+        for stopping in (fold_of == fold for fold in np.unique(fold_of)):
+            network = Perceptron(standard[~stopping])
+            error = partial(Perceptron(standard[stopping]).squared_error, targets[stopping])
+            results = []
+            for _ in range(options.starts):
+                start = network.random_start(hidden, generator)
+                steps = RULES[options.rule](network, targets[~stopping], start, Cost(decay))
+                results.append(stop_early(steps, start, error, options.epochs, patience))
+            parameters, least = min(results, key=lambda result: result[1])
+            networks.append(parameters)
+            squares += least
+        return np.array(networks), float(np.sqrt(squares / len(targets)))
 
     def _respond(self, state: State, matrix: Floats) -> Estimates:
         network = Perceptron(Inputs(**state["inputs"]).standard(matrix))
