@@ -5,9 +5,11 @@ from pathlib import Path
 
 from molgauge import Descriptor, Estimator, Property, hookimpl
 from molgauge_estimators.graph_machine import GraphMachine
+from molgauge_estimators.groups import ConstantinouGani, GeometricalFragments, GroupAdditive, Joback
 from molgauge_estimators.properties import PROPERTIES
 from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.unrooted import UnrootedGraphMachine
+from molgauge_estimators.zep import Zep
 
 
 @hookimpl
@@ -16,6 +18,11 @@ def molgauge_estimators() -> Iterable[type[Estimator]]:
         UnrootedGraphMachine,
         GraphMachine,
         *QSPR_ESTIMATORS,
+        Zep,
+        GeometricalFragments,
+        GroupAdditive,
+        Joback,
+        ConstantinouGani,
     ]
 
 

@@ -1,0 +1,41 @@
+"""The `joback` estimator."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from molgauge import Flag, Verdict
+from molgauge_estimators.groups.published import PC, TB, TC, GroupTable, PublishedMethod
+from molgauge_structures import Floats, Graphs
+
+JOBACK_GROUPS = GroupTable("joback")
+
+_TURNING_POINT = 0.965 / 2
+
+
+class Joback(PublishedMethod):
+    """Joback and Reid's group contributions (1987), with their published values.
+
+    With S the sum over 41 kinds of group and N the number of atoms: Tb = 198.2 + S,
+    Tc = Tb / (0.584 + 0.965 S - S²) with the estimated Tb, and Pc = (0.113 + 0.0032 N - S)⁻².
+    A molecule with an atom that no group covers is refused.
+    """
+
+    id = "joback"
+    predicts = (TB, TC, PC)
+    table = JOBACK_GROUPS
+
+    def formulas(self, sums: Mapping[str, Floats], graphs: Graphs) -> dict[str, Floats]:
+        atoms = np.bincount(graphs.molecule, 1 + graphs.hydrogens)
+        boiling = 198.2 + sums[TB]
+        reduced = 0.584 + 0.965 * sums[TC] - sums[TC] ** 2
+        root = 0.113 + 0.0032 * atoms - sums[PC]
+        return {
+            TB: boiling,
+            TC: np.where(reduced > 0, boiling / reduced, np.nan),
+            PC: np.where(root > 0, root**-2, np.nan),
+        }
+
+    def limits(self, sums: Mapping[str, Floats]) -> list[Flag]:
+        reason = "too large for Joback's formula, whose Tb/Tc falls again where the true one rises"
+        return [Flag(sums[TC] > _TURNING_POINT, Verdict.OUTSIDE, reason, TC)]
