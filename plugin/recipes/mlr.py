@@ -17,9 +17,10 @@ CRITICAL_OPTIONS: dict[str, dict[str, Any]] = {
     "critical_pressure_bar": {"descriptors": ("fast", "3d"), "log": True},
     "acentric_factor": {"descriptors": ("fast", "3d")},
 }
+REDMOND_THOMPSON = ("Polarizability", "Unsaturation", "MolWt")
 OPTIONS = CRITICAL_OPTIONS | {
-    # Redmond and Thompson's three terms.
-    "refractive_index": {"descriptors": ("Polarizability", "Unsaturation", "MolWt")},
+    # Their terms alone suit only C, H and O. The other three are the best that selection finds.
+    "refractive_index": {"descriptors": (*REDMOND_THOMPSON, "MLFER_E", "Mi", "nF")},
 }
 
 

@@ -146,6 +146,10 @@ def liquids(folder):
     frame = pd.read_csv(folder / "reference" / "liquids.csv").query("split == 'train'")
     data = Measurements.read(frame, "refractive_index")
     report("as shipped", data, "mlr", mlr.OPTIONS["refractive_index"], calibrate=True)
+    graphs, theirs = data.molecules.graphs, {"descriptors": mlr.REDMOND_THOMPSON}
+    plain = np.bincount(graphs.molecule, ~np.isin(graphs.element, [6, 8])) == 0
+    report("Redmond and Thompson's", data, "mlr", theirs)
+    report("the same, C, H and O only", data.take(plain), "mlr", theirs)
     few = Measurements.read(frame.sample(500, random_state=0), "refractive_index")
     Registry.installed().descriptors.matrix(few.molecules, ["fast"])
     for estimator in QSPR_ESTIMATORS:

@@ -145,6 +145,6 @@ def graded(values: Floats, borderline: float, outside: float, reason: str) -> It
     yield Flag((values > borderline) & ~far, Verdict.BORDERLINE, reason.format(f"{borderline:.3g}"))
 
 
-def leverage_flags(leverage: Floats, mean: float) -> Iterator[Flag]:
+def leverage_flags(relative: Floats) -> Iterator[Flag]:
     """Borderline above the customary three times the training mean, and outside at thrice that."""
-    return graded(leverage, 3 * mean, 9 * mean, "its leverage is above {}")
+    return graded(relative, 3, 9, "its leverage is over {} times the training mean")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from molgauge import Table, local_error
+from molgauge import MolgaugeError, Table, local_error
 from molgauge_estimators.linear import equation_table
 from molgauge_estimators.qspr import reliability
 from molgauge_estimators.qspr.sample import Sample
@@ -100,6 +100,8 @@ def fit_latent(sample: Sample, columns: Ints, count: int) -> tuple[LatentModel, 
     found = components(x.T @ x, (y - y.mean()) @ x, wanted)
     found = Components(*(each[found.squares > 0] for each in found))
     size = len(found.squares)
+    if not size:
+        raise MolgaugeError("the descriptors do not correlate with the property at all")
 
     freedom = (rows - size - 1) * (width - size)
     residual = np.sqrt(

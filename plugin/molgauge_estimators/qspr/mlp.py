@@ -26,6 +26,7 @@ from molgauge_gm.perceptron import RULES, Perceptron, stop_early
 from molgauge_structures import Bools, Floats, Ints
 
 _FOLDS = 5
+_MOST_WEIGHTS = 2000
 _LEVENBERG_MARQUARDT = "levenberg-marquardt"
 _ANY, _CARBONYLS = "any", "aldehydes-and-ketones"
 _FOREIGN = "not a saturated acyclic aldehyde or ketone"
@@ -84,6 +85,12 @@ class MultilayerPerceptron(StepwiseEstimator):
     def fit(self, training: Training) -> Fit:
         foreign = np.flatnonzero(self._foreign(training.molecules)).tolist()
         sample = self._selected(training, dict.fromkeys(foreign, _FOREIGN))
+        weights = (len(sample.names) + 2) * max(self.options.hidden) + 1
+        if weights > _MOST_WEIGHTS:
+            raise MolgaugeError(
+                f"a network of {weights:,} weights is over the limit of {_MOST_WEIGHTS:,}; "
+                "lower option terms or hidden"
+            )
         standard, response = sample.inputs.standard(sample.matrix), sample.response
         settings = list(product(sorted(set(self.options.hidden)), sorted(set(self.options.decay))))
         train = partial(self._train, standard, standardised(response), sample.folds(_FOLDS))
@@ -136,7 +143,7 @@ class MultilayerPerceptron(StepwiseEstimator):
         mean, deviation = state["response"]
         outputs = mean + deviation * np.array([network.outputs(p) for p in state["networks"]])
         leverage = Equation(**state["linear"]).leverage(matrix)
-        flags = list(leverage_flags(leverage, state["mean leverage"]))
+        flags = list(leverage_flags(leverage / state["mean leverage"]))
         return Estimates(outputs.mean(axis=0), outputs.std(axis=0), flags, {"leverage": leverage})
 
     def _foreign(self, molecules: Molecules) -> Bools:

@@ -34,6 +34,6 @@ class MultipleLinearRegression(StepwiseEstimator):
         reason = "its descriptors break a relation that held for every training molecule"
         flags = [
             Flag(equation.undetermined(matrix), Verdict.OUTSIDE, reason),
-            *leverage_flags(leverage, state["mean leverage"]),
+            *leverage_flags(leverage / state["mean leverage"]),
         ]
         return Estimates(equation.predict(matrix), leverage**0.5, flags, {"leverage": leverage})

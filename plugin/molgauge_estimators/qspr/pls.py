@@ -24,6 +24,7 @@ from molgauge_estimators.qspr.base import (
     DescriptorEstimator,
     DescriptorOptions,
     graded,
+    leverage_flags,
     terms_option,
 )
 from molgauge_estimators.qspr.latent import LatentModel, Reading, fit_latent
@@ -144,8 +145,8 @@ class _LatentEstimator(DescriptorEstimator):
         weights = self._weights(each)
         joint = Reading(*(weighted_consensus(field, weights) for field in each))
         flags = [
-            *graded(joint.relative_dmodx, 1, 2, "its DModX is over {} times the 95 % limit"),
-            *graded(joint.relative_leverage, 3, 9, "its leverage is over {} times the usual"),
+            *graded(joint.relative_dmodx, 1, 2, "its ratio of DModX to the 95 % limit is above {}"),
+            *leverage_flags(joint.relative_leverage),
             Flag(joint.reliability < POOR, Verdict.OUTSIDE, "its reliability indicator is bad"),
             Flag(
                 np.isnan(each.local_error).all(axis=0),

@@ -122,7 +122,7 @@ class RadialBasisNetwork(StepwiseEstimator):
         reach = state["reach"] + 1e-9
         flags = [
             *graded(nearest, reach, 1.5 * reach, "it is over {} from the nearest neuron's centre"),
-            *leverage_flags(leverage, state["mean leverage"]),
+            *leverage_flags(leverage / state["mean leverage"]),
         ]
         # Far from every centre the neurons fall silent, and the leverage stops growing.
         spread = np.sqrt(leverage + np.maximum(nearest - reach, 0) ** 2)
