@@ -53,7 +53,7 @@ class Matcher:
             if later < found.shape[1]:  # the bond closes a ring
                 found = found[fits & (reached == found[:, later])]
             else:
-                fits &= self.atoms(expressions[later])[reached] & (found.T != reached).all(axis=0)
+                fits &= self.atoms(expressions[later])[reached] & (reached != found.T).all(axis=0)
                 found = np.column_stack([found[fits], reached[fits]])
         return found
 

@@ -1,0 +1,101 @@
+"""What a network is told about each atom."""
+
+import numpy as np
+from numpy.typing import NDArray
+from rdkit import Chem
+
+from molgauge_structures import Floats, Graphs, Ints, kernel
+from molgauge_structures.graphs import AROMATIC, TRANS, UNLIKE
+
+Facts = NDArray[np.int8]
+
+# The columns of `atom_facts`. Bonds are counted by order, stereo relations by kind.
+_ELEMENT, _HYDROGENS, _DEGREE, _CHARGE, _RING_SIZE, _RING_BONDS, _DOUBLE = range(7)
+_AROMATIC = _DOUBLE + AROMATIC - 2
+_STEREO = _AROMATIC + 1
+_CONJUGATION = _STEREO + 10
+FACTS = 24  # a whole number of 64-bit words
+
+_COMMON_ELEMENTS = (5, 6, 7, 8, 9, 14, 15, 16, 17, 35, 53)
+_MOST_CONJUGATED = 24
+
+
+def _element_labels() -> Floats:
+    """Rare elements are known by their place in the periodic table, and so share what is learnt."""
+    table = Chem.GetPeriodicTable()
+    numbers = np.arange(119)
+    period = np.searchsorted([2, 10, 18, 36, 54], numbers)
+    outer = np.array([table.GetNOuterElecs(int(number)) for number in numbers])
+    radius = np.array([table.GetRcovalent(int(number)) for number in numbers])
+    return np.column_stack(
+        [
+            _one_hot(numbers, _COMMON_ELEMENTS),
+            _one_hot(period, range(2, 6)),
+            _one_hot(outer, range(2, 8)),
+            (numbers - 6) / 25,
+            2 * (radius - radius[6]),
+        ]
+    )
+
+
+def _one_hot(values: Ints, choices: range | tuple[int, ...]) -> Floats:
+    return np.asarray(values[:, None] == np.array(choices), np.float32)
+
+
+_OF_ELEMENT = _element_labels()
+
+
+def atom_facts(graphs: Graphs) -> Facts:
+    """A row of small numbers for each atom. Atoms with equal rows get equal labels."""
+    facts = np.zeros((len(graphs.element), FACTS), np.int8)
+    facts[:, _ELEMENT], facts[:, _HYDROGENS] = graphs.element, graphs.hydrogens
+    facts[:, _CHARGE], facts[:, _RING_SIZE] = graphs.charge, np.minimum(graphs.ring_size, 9)
+    _count_bonds(facts, graphs.first_bond, graphs.order, graphs.bond_ring_size)
+    one, other, apart, relation = graphs.stereo.T
+    across_ring = (relation >= TRANS) & (relation < UNLIKE)
+    # Cis and trans are told apart as 1,2, as 1,3 and as farther: their effects alternate.
+    column = _STEREO + relation + np.where(across_ring & (apart > 1), 2 * np.minimum(apart, 3), 0)
+    for atoms in (one, other):
+        np.add.at(facts, (atoms, column), 1)
+    return facts
+
+
+@kernel
+def _count_bonds(facts: Facts, first_bond: Ints, order: Ints, ring_size: Ints) -> None:
+    for atom in range(len(facts)):
+        for bond in range(first_bond[atom], first_bond[atom + 1]):
+            facts[atom, _DEGREE] += 1
+            facts[atom, _RING_BONDS] += ring_size[bond] > 0
+            if order[bond] > 1:
+                facts[atom, _DOUBLE + min(order[bond], AROMATIC) - 2] += 1
+
+
+def labels_of(facts: Facts) -> Floats:
+    """The network's inputs, a row for each row of `facts`."""
+    element, hydrogens = facts[:, _ELEMENT], facts[:, _HYDROGENS]
+    columns = [
+        np.ones(len(facts)),
+        _OF_ELEMENT[element],
+        hydrogens / 2,
+        _one_hot(hydrogens, range(4)),
+        _one_hot(element, (7, 8)) * hydrogens[:, None],  # hydrogen-bond donors
+        _one_hot(facts[:, _DEGREE], range(1, 5)),
+        facts[:, _CHARGE],
+        _one_hot(facts[:, _RING_SIZE], range(3, 10)),
+        facts[:, _RING_BONDS] > 0,
+        facts[:, _RING_BONDS] > 2,
+        facts[:, _DOUBLE:_AROMATIC],
+        facts[:, _AROMATIC] / 2,
+        facts[:, _STEREO:_CONJUGATION] / 2,
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+LABELS = labels_of(np.zeros((0, FACTS), np.int8)).shape[1]
+BOND_KINDS = 2 * AROMATIC
+
+
+def bond_kinds(graphs: Graphs) -> Ints:
+    """A number below `BOND_KINDS` for each bond: its order, and whether it lies in a ring."""
+    order = np.clip(graphs.order, 1, AROMATIC)
+    return np.asarray(2 * (order - 1) + (graphs.bond_ring_size > 0), np.int32)
