@@ -1,0 +1,178 @@
+"""Every estimator that applies, on the same folds, ranked."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from molgauge.contract import MolgaugeError, make_options, unknown
+from molgauge.prediction.columns import Columns, record_columns
+from molgauge.training import Measurements
+from molgauge.validation.dataset import Dataset
+from molgauge.validation.method import Method, assess
+from molgauge.validation.splits import TRAINING, Partition, Split, groups
+from molgauge.validation.statistics import statistics
+from molgauge.workers import Workers
+from molgauge_structures import Bools, Floats, Ints
+
+_DRAWS = 1000
+_TAILS = 0.025, 0.975
+
+
+class Standing(NamedTuple):
+    """An estimator's line in the ranking. One that answered nothing has no rank."""
+
+    rank: int | None
+    estimator: str
+    score: float
+    """The MAE, with a refused row counted as if the training median had been predicted."""
+    score_low: float
+    score_high: float
+    rank_low: int | None
+    rank_high: int | None
+    chance_best: float
+    """The share of bootstrap samples of the molecules in which it came first."""
+    MAE: float
+    RMSE: float
+    Q2: float
+    answered: float
+    seconds: float
+    """Of processor time, over all folds."""
+    note: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    ranking: list[Standing]
+    description: str
+    baseline: float
+    """The score of always predicting the training median."""
+    notes: list[str]
+    dataset: Dataset = field(repr=False)
+    predictions: dict[str, Floats] = field(repr=False)
+    """By estimator, for each measurement: the held-out value, or NaN."""
+
+    def columns(self) -> Columns:
+        return record_columns(Standing.__annotations__, self.ranking)
+
+    @staticmethod
+    def empty_columns() -> Columns:
+        return record_columns(Standing.__annotations__, [])
+
+
+class _Outcome(NamedTuple):
+    values: Floats
+    seconds: float
+    problem: str | None
+
+
+def applicable(dataset: Dataset) -> list[str]:
+    """The estimators that can take this property, and these structures."""
+    name, polymers = dataset.measured_property.name, dataset.measurements.molecules.is_polymer
+    return [
+        kind.id
+        for kind in dataset.registry.estimators.values()
+        if name in (kind.predicts or [name]) and (kind.polymers or not polymers.all())
+    ]
+
+
+def compare_estimators(
+    dataset: Dataset,
+    estimators: Sequence[str] = (),
+    split: Split | None = None,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    seed: int = 0,
+    workers: Workers | None = None,
+) -> Comparison:
+    """`options` are by estimator. One that fails keeps its line, with the cause in its note."""
+    ids, options = list(dict.fromkeys(estimators)) or applicable(dataset), options or {}
+    if not ids:
+        raise MolgaugeError(f"no estimator takes {dataset.measured_property.name} of these rows")
+    for stray in set(options) - set(ids):
+        raise unknown("compared estimator", stray, ids)
+    for each in ids:
+        make_options(dataset.registry.estimator(each).Options, options.get(each, {}))
+    partition = (split or Split()).of(dataset, seed)
+    data, masks = partition.dataset.measurements, partition.masks
+    methods = [Method(each, options.get(each), seed, dataset.registry) for each in ids]
+    tasks = [(method, mask) for method in range(len(methods)) for mask in masks]
+    outcomes = (workers or Workers(1)).map(partial(_run, methods, data), tasks, "Comparing")
+
+    predictions = np.full((len(ids), len(data)), np.nan)
+    for (method, mask), outcome in zip(tasks, outcomes, strict=True):
+        predictions[method, mask] = outcome.values
+    runs = [outcomes[start : start + len(masks)] for start in range(0, len(tasks), len(masks))]
+    if np.isnan(predictions).all():
+        raise MolgaugeError(f"no estimator answered any row. {ids[0]}: {_note(runs[0])}")
+    ranking, baseline = _ranked(partition, ids, predictions, runs, seed)
+    notes = [*data.notes(), *partition.notes]
+    by_id = dict(zip(ids, predictions, strict=True))
+    return Comparison(ranking, partition.description, baseline, notes, partition.dataset, by_id)
+
+
+def _run(methods: list[Method], data: Measurements, task: tuple[int, Bools]) -> _Outcome:
+    method, fold = methods[task[0]], task[1]
+    start = time.process_time()
+    try:
+        answer = assess(method.fit(data.take(~fold)), data.molecules.take(fold))
+        values, refused = answer.values, np.flatnonzero(np.isnan(answer.values))
+        problem = f"refused: {answer.reasons[refused[0]][0]}" if len(refused) else None
+    except Exception as error:
+        cause = error if isinstance(error, MolgaugeError) else f"{type(error).__name__}: {error}"
+        values, problem = np.full(fold.sum(), np.nan), f"failed: {cause}"
+    return _Outcome(values, time.process_time() - start, problem)
+
+
+def _note(run: list[_Outcome]) -> str | None:
+    """The first failure, or else the first refusal."""
+    problems = [each.problem for each in run if each.problem]
+    return min(problems, key=lambda problem: not problem.startswith("failed"), default=None)
+
+
+def _ranked(
+    partition: Partition, ids: list[str], predictions: Floats, runs: list[list[_Outcome]], seed: int
+) -> tuple[list[Standing], float]:
+    measured, held = partition.dataset.values, partition.folds != TRAINING
+    guess = np.zeros(len(measured))
+    for mask in partition.masks:
+        guess[mask] = np.median(measured[~mask])
+    answered = np.isfinite(predictions)
+    scored, ranked = answered.any(axis=0), answered.any(axis=1)
+    losses = np.abs(measured - np.where(answered, predictions, guess))[:, scored]
+    scores = np.where(ranked, losses.mean(axis=1), np.inf)
+    molecules = partition.dataset.measurements.molecules.take(scored)
+    drawn = np.where(ranked, _bootstrap(losses, groups(molecules)[1], seed), np.inf)
+    ranks, drawn_ranks = _ranks(scores), _ranks(drawn)
+    wins = (drawn_ranks == 1) / (drawn_ranks == 1).sum(axis=1, keepdims=True)
+    standings = []
+    for each in np.argsort(scores, kind="stable"):
+        own = statistics(measured[held], predictions[each, held])
+        line: dict[str, Any] = dict.fromkeys(Standing._fields, math.nan)
+        line |= dict.fromkeys(("rank", "rank_low", "rank_high"))
+        if ranked[each]:
+            low, high = np.quantile(drawn[:, each], _TAILS).tolist()
+            best, worst = np.quantile(drawn_ranks[:, each], _TAILS, method="nearest").tolist()
+            line |= {"score": float(scores[each]), "score_low": low, "score_high": high}
+            line |= {"rank": int(ranks[each]), "rank_low": best, "rank_high": worst}
+            line["chance_best"] = float(wins[:, each].mean())
+        line |= {name: own[name] for name in ("MAE", "RMSE", "answered")} | {"Q2": own["R2"]}
+        line |= {"seconds": sum(fold.seconds for fold in runs[each]), "note": _note(runs[each])}
+        standings.append(Standing(**line | {"estimator": ids[each]}))
+    return standings, float(np.abs(measured - guess)[scored].mean())
+
+
+def _bootstrap(losses: Floats, group: Ints, seed: int) -> Floats:
+    """Shape (draws, estimators): mean losses when whole molecules are drawn, alike for all."""
+    random, count = np.random.default_rng(seed), group.max() + 1
+    draws = (np.bincount(random.integers(count, size=count), None, count) for _ in range(_DRAWS))
+    return np.array([np.average(losses, axis=1, weights=times[group]) for times in draws])
+
+
+def _ranks(scores: Floats) -> Ints:
+    """Along the last axis, from 1; equals share the better rank."""
+    return np.asarray(1 + (scores[..., None, :] < scores[..., :, None]).sum(axis=-1))

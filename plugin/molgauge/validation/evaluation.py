@@ -1,0 +1,124 @@
+"""The outcome of validating an estimator or scoring a model, and its tables."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from molgauge.contract import Flag, Verdict
+from molgauge.inputs import free_prefix
+from molgauge.models import Model
+from molgauge.prediction import Assessment
+from molgauge.prediction.columns import Columns, prediction_columns, record_columns, rounded
+from molgauge.validation.criteria import Criterion
+from molgauge.validation.dataset import Dataset
+from molgauge.validation.randomisation import Randomisation
+from molgauge.validation.splits import TRAINING
+from molgauge.validation.statistics import STATISTICS, Scores
+from molgauge_structures import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    description: str
+    """How rows were held out, such as `5-fold cross-validation`."""
+    held_out: Scores
+    """The statistics of rows that the model predicting them had not seen."""
+    training: Scores
+    """The statistics of the rows that `model` was trained on. They flatter it."""
+    criteria: list[Criterion] = field(repr=False)
+    randomisation: Randomisation | None = field(repr=False)
+    notes: list[str]
+    model: Model = field(repr=False)
+    """The model of the training side; after cross-validation, of all rows."""
+    dataset: Dataset = field(repr=False)
+    folds: Ints = field(repr=False)
+    assessment: Assessment = field(repr=False)
+    """For each measurement: held out if it ever was, and otherwise fitted."""
+    similarity: Floats = field(repr=False)
+    """Of each held-out molecule to the nearest one that its model carries."""
+
+    @property
+    def is_held_out(self) -> Bools:
+        return np.asarray(self.folds != TRAINING)
+
+    def summary(self) -> dict[str, Any]:
+        """All but the rows, as plain values."""
+        target, shuffled = self.dataset.measured_property, self.randomisation
+        return {
+            "property": target.name,
+            "unit": target.unit,
+            "estimator": self.model.card.estimator,
+            "split": self.description,
+            "held_out": self.held_out,
+            "training": self.training,
+            "criteria": [each._asdict() for each in self.criteria],
+            "y_randomisation": shuffled
+            and {
+                "permutations": len(shuffled.r2) - 1,
+                "R2_intercept": shuffled.intercepts[0],
+                "Q2_intercept": shuffled.intercepts[1],
+            },
+            "notes": self.notes,
+        }
+
+    def statistics_columns(self) -> Columns:
+        return _statistics([(n, self.held_out[n], self.training[n]) for n in STATISTICS])
+
+    def criteria_columns(self) -> Columns:
+        return _criteria(self.criteria)
+
+    def columns(self) -> Columns:
+        """What is appended to the user's table."""
+        dataset = self.dataset
+        rows = Assessment.blank(dataset.count)
+        rows.place(dataset.measurements.rows, self.assessment)
+        rows.flag(Flag([row], Verdict.REFUSED, why) for row, why in dataset.unused.items())
+        measured = dataset.spread_out(dataset.values)
+        folds = dataset.spread_out(self.folds, TRAINING)
+        return _rows(dataset.measured_property.stem, dataset.sheet.names, rows, measured, folds)
+
+    def frame(self) -> "pd.DataFrame":
+        """The user's table, with each row's prediction, residual and side of the split."""
+        return self.dataset.sheet.frame_with(self.columns())
+
+    @staticmethod
+    def empty_columns(stem: str, taken: Collection[Any] = ()) -> Columns:
+        return _rows(stem, taken, Assessment.blank(0), np.zeros(0), np.arange(0))
+
+    @staticmethod
+    def empty_statistics_columns() -> Columns:
+        return _statistics([])
+
+    @staticmethod
+    def empty_criteria_columns() -> Columns:
+        return _criteria([])
+
+
+def _statistics(records: Sequence[tuple[str, float, float]]) -> Columns:
+    return record_columns({"statistic": str, "held_out": float, "training": float}, records)
+
+
+def _criteria(records: Sequence[Criterion]) -> Columns:
+    return record_columns(Criterion.__annotations__, records)
+
+
+def _rows(
+    stem: str, taken: Collection[Any], rows: Assessment, measured: Floats, folds: Ints
+) -> Columns:
+    nothing = np.zeros(len(folds), bool)
+    predicted = prediction_columns(rows, nothing, nothing)
+    sides = np.array(["held_out", "training", None], object)
+    by_suffix = {
+        **{suffix: predicted[suffix] for suffix in ("_pred", "_low", "_high", "_domain")},
+        "_residual": rounded(measured - rows.values),
+        "_set": sides[np.where(np.isnan(measured), 2, folds == TRAINING)],
+        "_fold": np.ma.MaskedArray(folds + 1, folds == TRAINING),
+        "_note": predicted["_note"],
+    }
+    prefix = free_prefix([stem, f"{stem}_validation"], by_suffix, taken)
+    return {prefix + suffix: values for suffix, values in by_suffix.items()}

@@ -1,0 +1,45 @@
+"""Which molecules a fitted model has met in training, as themselves or as a stereoisomer."""
+
+from contextlib import suppress
+
+import numpy as np
+from rdkit import Chem
+
+from molgauge.models import Evidence
+from molgauge.prediction import Predictor
+from molgauge.validation.method import model_of
+from molgauge_structures import BadStructure, Bools, Molecules
+
+_MOST_STEREOISOMERS = 64
+
+
+def seen_by(predictor: Predictor, molecules: Molecules) -> Bools:
+    name, seen = predictor.routes[0].property.name, np.zeros(len(molecules), bool)
+    for polymers in np.unique(molecules.is_polymer).tolist():
+        model, rows = model_of(predictor, polymers), molecules.is_polymer == polymers
+        if model.card.trained and name in model.evidence:
+            seen[rows] = _seen(model.evidence[name], molecules.take(rows))
+    return seen
+
+
+def _seen(evidence: Evidence, molecules: Molecules) -> Bools:
+    graphs, domain, carried = molecules.graphs, evidence.domain, evidence.examples.smiles
+    seen = domain.holds(molecules)
+    if carried:
+        seen |= np.isin(graphs.skeleton_key, Molecules(carried).graphs.skeleton_key)
+    # Of the molecules that it does not carry, a model keeps only hashes, with stereochemistry.
+    is_familiar = domain.novelty(molecules).support[-1] > 0
+    could_be = np.logical_and.reduceat(is_familiar, graphs.first_atom[:-1])
+    for row in np.flatnonzero(could_be & ~seen):
+        with suppress(BadStructure):
+            seen[row] = domain.holds(_stereoisomers(molecules.smiles[row])).any()
+    return seen
+
+
+def _stereoisomers(smiles: str) -> Molecules:
+    from rdkit.Chem.EnumerateStereoisomers import EnumerateStereoisomers, StereoEnumerationOptions
+
+    flat = Chem.MolFromSmiles(smiles)
+    Chem.RemoveStereochemistry(flat)
+    options = StereoEnumerationOptions(maxIsomers=_MOST_STEREOISOMERS)
+    return Molecules.parse(map(Chem.MolToSmiles, [flat, *EnumerateStereoisomers(flat, options)]))
