@@ -1,1 +1,1 @@
-"""The KNIME nodes."""
+"""The KNIME extension. Only `adapter` imports KNIME: the nodes are plain Python on Arrow tables."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from molgauge.cli import describe, listing, predict, train
+from molgauge.cli import describe, knime_setup, listing, predict, train
 from molgauge.contract import MolgaugeError
 
 
@@ -40,3 +40,4 @@ main.add_command(predict.command)
 main.add_command(train.command)
 main.add_command(describe.command)
 main.add_command(listing.command)
+main.add_command(knime_setup.command)

@@ -1,0 +1,1 @@
+"""Scripts that write the icons, the example workflows and the node reference."""

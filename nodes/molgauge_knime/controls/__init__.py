@@ -1,0 +1,1 @@
+"""Settings that several nodes share, each with the code that reads it."""

@@ -1,0 +1,66 @@
+"""An estimator's options: as controls where the estimator is known, and else as lines of text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, get_args
+
+from molgauge import MolgaugeError
+from molgauge.contract import Option
+from molgauge_knime.kit import Call, Choice, Lines, Section, Setting, Value
+
+_PREFIX = "option_"  # so that no option can take the key of a node's own setting
+
+JOBS: Section = {
+    "jobs": Value(
+        "Processes",
+        "How many processes share long work; 0 uses all cores. The result does not depend on it.",
+        0,
+        minimum=0,
+        maximum=1024,
+        advanced=True,
+    )
+}
+SEED: Section = {
+    "seed": Value("Seed", "The same seed gives the same result.", 0, minimum=0, maximum=2**31 - 1)
+}
+
+
+def option_controls(options: Iterable[Option], defaults: Mapping[str, Any] = {}) -> Section:
+    return {_PREFIX + o.name: _control(o, defaults.get(o.name, o.default)) for o in options}
+
+
+def option_lines(help: str, advanced: bool = False) -> Section:
+    how = "One `name=value` a line, as with `--set` on the command line."
+    return {"options": Lines("Options", f"{help} {how}", advanced=advanced)}
+
+
+def options(call: Call, settings: Mapping[str, Setting]) -> dict[str, Any]:
+    """Those that were typed, or whose controls were moved from their defaults."""
+    given = {
+        key.removeprefix(_PREFIX): call[key]
+        for key, setting in settings.items()
+        if key.startswith(_PREFIX) and call[key] != setting.default
+    }
+    for line in filter(str.strip, call.settings.get("options", "").splitlines()):
+        name, equals, value = line.partition("=")
+        if not equals:
+            raise MolgaugeError(f"Options: '{line}' is not name=value")
+        given[name.strip().replace("-", "_")] = value.strip()
+    return given
+
+
+def _control(option: Option, default: Any) -> Setting:
+    label = option.name.replace("_", " ").capitalize()
+    help = option.help or label
+    if option.since:
+        help += f" Added in version {option.since}."
+    if get_args(option.type):
+        among = f", from {', '.join(option.choices)}" if option.choices else ""
+        return Value(label, f"{help} Separate several with commas{among}.", _listed(default))
+    value = option.type(default)
+    if option.choices and option.type is str:
+        return Choice(label, help, value, choices=option.choices)
+    return Value(label, help, value, option.minimum, option.maximum)
+
+
+def _listed(items: Iterable[Any]) -> str:
+    return ", ".join(map(str, items))

@@ -1,0 +1,95 @@
+"""The columns of measurements, with their properties and units."""
+
+from collections.abc import Collection
+from typing import Any
+
+from molgauge import MolgaugeError, Property, Registry
+from molgauge.training import Measurements
+from molgauge.training.measurements import target_properties
+from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
+from molgauge_knime.kit import Call, Choice, Column, Kind, ManyColumns, Port, Section, Table, Value
+
+AS_NAMED = "as the column is named"
+MEASURED = Port("Measurements", "A table with structures and their measured values.")
+
+_KINDS = (Kind.NUMBER, Kind.TEXT)
+_PICKED = "A column named after a property, such as `boiling_point_K`, is picked automatically."
+
+
+def target_controls(registry: Registry, several: bool = False) -> Section:
+    """The input section of a node that reads measurements."""
+    section = dict(STRUCTURES)
+    if several:
+        section["targets"] = ManyColumns(
+            "Target columns", f"What to learn. {_PICKED}", kinds=_KINDS
+        )
+    else:
+        section["target"] = Column("Target column", f"The measurements. {_PICKED}", kinds=_KINDS)
+    section["property"] = Choice(
+        "Property",
+        "What the target holds. A name that is no known property makes a property of your own.",
+        AS_NAMED,
+        choices=[AS_NAMED, *registry.properties],
+    )
+    each = " For several targets, give one unit, or one for each, separated by `;`." * several
+    section["unit"] = Value("Unit", f"The target's unit, such as °C, if not the property's.{each}")
+    if several:
+        section["properties"] = Value(
+            "Properties of several targets",
+            "In place of *Property*: a name for each target, in the order of the table's columns, "
+            "separated by `;`.",
+            advanced=True,
+        )
+    return section
+
+
+def pick_targets(
+    call: Call, table: Table, registry: Registry, among: Collection[str] = ()
+) -> list[Property]:
+    """Pick the columns that are not chosen yet, and give the property of each target."""
+    pick_structures(call, table)
+    key = "targets" if "targets" in call.settings else "target"
+    if not call[key]:
+        wanted = _properties(call) or among or registry.properties
+        named = [n for n in table.names(*_KINDS) if registry.property(n, True).name in wanted]
+        if not named:
+            raise MolgaugeError("choose the column of measurements")
+        call.settings[key] = named[:1] if key == "targets" else named[0]
+        if len(named) > 1:
+            call.warnings.append(f"Of several measured properties, '{named[0]}' was picked.")
+    found = target_properties(_columns(call, table), _properties(call), _units(call), registry)
+    return [each for each, _ in found]
+
+
+def target_arguments(call: Call, table: Table, *further: str) -> dict[str, Any]:
+    """The arguments by which the host's functions read measurements, and any further columns."""
+    column, targets = structures(call, table), _columns(call, table)
+    return {
+        "data": table.sheet(column, *targets, *further),
+        "target": targets,
+        "properties": _properties(call),
+        "unit": _units(call),
+        "column": column,
+    }
+
+
+def measurements(call: Call, table: Table, registry: Registry) -> Measurements:
+    return Measurements.read(**target_arguments(call, table), registry=registry)
+
+
+def _columns(call: Call, table: Table) -> list[str]:
+    chosen = call.settings.get("targets") or [call["target"]]
+    return [name for name in table.kinds if name in chosen]
+
+
+def _properties(call: Call) -> list[str]:
+    chosen = [] if call["property"] == AS_NAMED else [call["property"]]
+    return _split(call.settings.get("properties", "")) or chosen
+
+
+def _units(call: Call) -> list[str]:
+    return _split(call["unit"])
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.split(";")] if text.strip() else []

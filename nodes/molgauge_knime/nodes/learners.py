@@ -1,0 +1,101 @@
+"""The nodes that train."""
+
+from abc import abstractmethod
+from typing import Any
+
+from molgauge import Adaptable, Estimator, Model, Registry
+from molgauge.contract import make_options, options_of
+from molgauge.training import fit_model
+from molgauge.training.fitting import check_suits
+from molgauge_knime.controls.models import estimator_choice
+from molgauge_knime.controls.options import JOBS, SEED, option_controls, option_lines, options
+from molgauge_knime.controls.targets import MEASURED, measurements, pick_targets, target_controls
+from molgauge_knime.kit import Call, Category, Dialog, ModelSpec, Node, Port, Section, Table
+from molgauge_knime.nodes.models import FIT_VIEW, SCORES, fit_view, scores
+
+_START = Port(
+    "Start from",
+    "A model of the same estimator, to adapt to these measurements.",
+    model=True,
+    optional=True,
+)
+
+
+class _Learning(Node):
+    role, category, icon = "Learner", Category.TRAIN, "learner"
+    inputs: tuple[Port, ...] = (MEASURED, _START)
+    outputs = (Port("Model", "For a Model Predictor or a Model Writer.", model=True), SCORES)
+    view = FIT_VIEW
+
+    @abstractmethod
+    def controls(self) -> Section: ...
+
+    @abstractmethod
+    def chosen(self, call: Call) -> type[Estimator]: ...
+
+    def dialog(self) -> Dialog:
+        return {
+            "Input": target_controls(self.registry, several=True),
+            "Training": {**self.controls(), **SEED, **JOBS},
+        }
+
+    def configure(self, call: Call, table: Table, start: ModelSpec | None = None) -> list[Any]:
+        estimator = self.chosen(call)
+        properties = pick_targets(call, table, self.registry, estimator.predicts)
+        check_suits(estimator, [p.name for p in properties], start.stand_in() if start else None)
+        make_options(estimator.Options, options(call, self.settings))
+        return [ModelSpec.planned(estimator.id, properties), scores()]
+
+    def execute(self, call: Call, table: Table, start: Model | None = None) -> list[Any]:
+        model = fit_model(
+            measurements(call, table, self.registry),
+            self.chosen(call).id,
+            options(call, self.settings),
+            seed=call["seed"],
+            workers=call.workers,
+            start_from=start,
+            registry=self.registry,
+        )
+        call.warnings += model.card.notes
+        for name, figures in model.card.scores.items():
+            call.variables |= {f"{name}_{figure}": value for figure, value in figures.items()}
+        return [model, scores(model), fit_view(model)]
+
+
+class Learner(_Learning):
+    """Fits any installed estimator to your measurements.
+
+    It offers a plugin's estimators as soon as the plugin is installed, before they have nodes of
+    their own. A published method that learns nothing is calibrated on your measurements.
+    """
+
+    id, name = "learner", "Learner"
+
+    def controls(self) -> Section:
+        return {
+            "estimator": estimator_choice(self.registry),
+            **option_lines("The estimator's options, which its own Learner describes."),
+        }
+
+    def chosen(self, call: Call) -> type[Estimator]:
+        return self.registry.estimator(call["estimator"])
+
+
+class EstimatorLearner(_Learning):
+    def __init__(self, registry: Registry, estimator: type[Estimator]) -> None:
+        super().__init__(registry)
+        self.estimator = estimator
+        self.id, self.name = f"learner.{estimator.id}", f"{estimator.title} Learner"
+        if not issubclass(estimator, Adaptable):
+            self.inputs = (MEASURED,)
+
+    @property
+    def description(self) -> str:
+        summary = f"Fits the estimator {self.estimator.id} to your measurements."
+        return f"{summary}\n\n{self.estimator.description()}"
+
+    def controls(self) -> Section:
+        return option_controls(options_of(self.estimator.Options).values())
+
+    def chosen(self, call: Call) -> type[Estimator]:
+        return self.estimator

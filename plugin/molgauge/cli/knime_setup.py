@@ -1,0 +1,26 @@
+"""`molgauge knime-setup`."""
+
+from pathlib import Path
+
+import click
+
+from molgauge.cli import terminal
+from molgauge.knime_setup import check_environment, extension_folder, write_config
+
+
+@click.command("knime-setup")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE.yml",
+    help="KNIME's config file, if you have one already; other extensions in it are kept.",
+)
+def command(output: Path | None) -> None:
+    """Set KNIME up to use the nodes from this environment."""
+    check_environment()
+    path = output or Path(click.get_app_dir("molgauge"), "knime-config.yml")
+    line = write_config(path)
+    terminal.say(f"Wrote {path}. Example workflows are in {extension_folder() / 'examples'}.")
+    terminal.say("Add this line at the end of knime.ini, and restart KNIME:")
+    click.echo(line)
