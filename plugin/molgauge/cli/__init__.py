@@ -3,15 +3,38 @@
 import signal
 import threading
 from concurrent.futures import BrokenExecutor
+from importlib import import_module
 from typing import Any
 
 import click
 
-from molgauge.cli import describe, knime_setup, listing, predict, train
 from molgauge.contract import MolgaugeError
+
+_MODULES = {
+    "predict": "predict",
+    "explain": "explain",
+    "train": "train",
+    "evaluate": "evaluate",
+    "compare": "compare",
+    "audit": "audit",
+    "consensus": "consensus",
+    "describe": "describe",
+    "series": "series",
+    "library": "library",
+    "list": "listing",
+    "knime-setup": "knime_setup",
+}
 
 
 class _Commands(click.Group):
+    """Imports only the subcommand that is run."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, context: click.Context, name: str) -> Any:
+        return import_module(f"molgauge.cli.{_MODULES[name]}").command if name in _MODULES else None
+
     def invoke(self, context: click.Context) -> Any:
         """What the user can mend is one line, not a traceback."""
         if threading.current_thread() is threading.main_thread():
@@ -34,10 +57,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="molgauge")
 def main() -> None:
     """Predict physical properties from molecular structure."""
-
-
-main.add_command(predict.command)
-main.add_command(train.command)
-main.add_command(describe.command)
-main.add_command(listing.command)
-main.add_command(knime_setup.command)

@@ -19,7 +19,7 @@ _DIGITS = 7
 def prediction_columns(result: Assessment, estimator_ids: NDArray[Any], trained: Bools) -> Columns:
     notes = np.full(len(result.values), None, object)
     notes[list(result.reasons)] = ["; ".join(reasons) for reasons in result.reasons.values()]
-    values, low, high = _rounded(np.stack([result.values, result.low, result.high]))
+    values, low, high = rounded(np.stack([result.values, result.low, result.high]))
     return {
         "_pred": values,
         "_low": low,
@@ -36,7 +36,7 @@ def neighbour_columns(smiles: NDArray[Any], measured: Floats, similarity: Floats
     columns: Columns = {}
     for rank in range(smiles.shape[1]):
         columns[f"_neighbour{rank + 1}"] = smiles[:, rank]
-        columns[f"_neighbour{rank + 1}_measured"] = _rounded(measured[:, rank])
+        columns[f"_neighbour{rank + 1}_measured"] = rounded(measured[:, rank])
         columns[f"_neighbour{rank + 1}_similarity"] = similarity[:, rank].round(3)
     return columns
 
@@ -48,7 +48,7 @@ def concatenated(pieces: list[Columns]) -> Columns:
     }
 
 
-def _rounded(values: Floats) -> Floats:
+def rounded(values: Floats) -> Floats:
     """To what single precision carries; further digits would differ from machine to machine."""
     with np.errstate(all="ignore"):
         scale = 10.0 ** np.clip(_DIGITS - 1 - np.floor(np.log10(np.abs(values))), 0, 300)
