@@ -62,8 +62,9 @@ def normalised(mol: Chem.Mol, smiles: str) -> str:
 
 
 def may_be_enol(smiles: str) -> bool:
-    """A quick look at the text: an enolised dicarbonyl has two oxygens and two double bonds."""
-    return smiles.count("=") > 1 and smiles.count("O") > 1
+    """A quick look at the text: an enolised dicarbonyl has a carbonyl, a C=C and two oxygens."""
+    carbonyls = smiles.count("=O") + smiles.count("O=")
+    return 0 < carbonyls < smiles.count("=") and smiles.count("O") > 1
 
 
 def without_handedness(smiles: str) -> str:

@@ -22,9 +22,15 @@ MAX_CHARACTERS = 500_000
 _SMILES = re.compile(r"[A-Za-z0-9()\[\]=#$:~/\\@+\-.%*<>]+(?P<extension> +\|[ -~]*\|)?")
 _NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
 _TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
-_PLAIN = re.compile(rf"[BCNOPSFIlrcnops0-9()=#-]{{1,{_TOO_SHORT_TO_BE_LARGE}}}")
-_UNUSUAL = re.compile(r"[\[.*$~<>]")
-_ALL_CHECKS = Chem.SanitizeFlags.SANITIZE_ALL
+_PLAIN = re.compile(r"(?:[BCNOPSFIlrcnops0-9()=#-]++|\[(?:nH|[Nn]\+|O-|Si|CH?)\])++")
+_LONE_CENTRE = re.compile(r"[^@]*\[C@@?H?\][^@|]*")
+_UNUSUAL = re.compile(r"[.*$~<>]|\[(?!nH\])")
+_PLAIN_CHECKS = Chem.SANITIZE_ALL ^ (
+    Chem.SANITIZE_SETCONJUGATION
+    | Chem.SANITIZE_SETHYBRIDIZATION
+    | Chem.SANITIZE_CLEANUP_ORGANOMETALLICS
+    | Chem.SANITIZE_CLEANUPCHIRALITY
+)
 _RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 
 
@@ -70,13 +76,15 @@ def _read(structure: object) -> Chem.Mol:
 
 
 def _read_text(text: str) -> Chem.Mol:
-    if _PLAIN.fullmatch(text):
-        # With no stereochemistry or hydrogen atoms to find, a quarter of RDKit's work is spared.
-        mol = Chem.MolFromSmiles(text, False)
-        if mol is not None and not Chem.SanitizeMol(mol, _ALL_CHECKS, True):
-            return mol
     if len(text) > MAX_CHARACTERS:
         raise BadStructure(f"longer than the limit of {MAX_CHARACTERS:,} characters")
+    if "@" in text and _LONE_CENTRE.fullmatch(text):
+        text = text.replace("@", "")  # it would be dropped later, at the cost of a second reading
+    if len(text) <= _TOO_SHORT_TO_BE_LARGE and _PLAIN.fullmatch(text):
+        # With no stereochemistry or hydrogen atoms to find, a third of RDKit's work is spared.
+        mol = Chem.MolFromSmiles(text, False)
+        if mol is not None and not Chem.SanitizeMol(mol, _PLAIN_CHECKS, True):
+            return mol
     stripped = text.strip()
     if match := _SMILES.fullmatch(stripped):
         return _read_smiles(stripped, bool(match["extension"]))
