@@ -28,8 +28,10 @@ from molgauge.description import describe
 from molgauge.models import Card, Model, load_model
 from molgauge.prediction import predict
 from molgauge.registry import Registry
+from molgauge.reports import report
 from molgauge.training import DataWarning, train
 from molgauge.trust import CONSENSUS_RULES, consensus_weights, local_error, weighted_consensus
+from molgauge.validation import Audit, Comparison, Evaluation, audit, compare, evaluate
 from molgauge.workers import Workers
 from molgauge_structures import Molecules
 
@@ -38,13 +40,16 @@ __all__ = [
     "STANDARD_CELSIUS",
     "Adaptable",
     "Answer",
+    "Audit",
     "Blending",
     "Card",
+    "Comparison",
     "DataWarning",
     "Descriptor",
     "Descriptors",
     "Estimates",
     "Estimator",
+    "Evaluation",
     "Explainable",
     "Fit",
     "Flag",
@@ -61,13 +66,17 @@ __all__ = [
     "Training",
     "Verdict",
     "Workers",
+    "audit",
+    "compare",
     "consensus_weights",
     "describe",
+    "evaluate",
     "hookimpl",
     "load_model",
     "local_error",
     "option",
     "predict",
+    "report",
     "train",
     "weighted_consensus",
 ]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from molgauge.cli import options, terminal
+from molgauge.cli import options, study, terminal
 from molgauge.models import Model, load_model
+from molgauge.reports import report
 from molgauge.tables import atomic_path, read_table
 from molgauge.training import Measurements, fit_model
 from molgauge.workers import Workers
@@ -31,6 +32,7 @@ from molgauge.workers import Workers
 @options.settings
 @options.seed
 @click.option("--start-from", metavar="FILE.molgauge", help="A model to adapt to these data.")
+@study.report
 @options.column
 @options.jobs
 def command(
@@ -43,6 +45,7 @@ def command(
     settings: dict[str, str],
     seed: int,
     start_from: str | None,
+    page: str | None,
     column: str | None,
     workers: Workers,
 ) -> None:
@@ -57,6 +60,8 @@ def command(
             measurements, estimator, settings, seed=seed, workers=workers, start_from=start
         )
         Path(temporary).write_bytes(model.to_bytes())
+    if page:
+        report(model, page)
     _describe(model)
 
 

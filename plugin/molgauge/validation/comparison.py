@@ -5,12 +5,13 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from molgauge.contract import MolgaugeError, make_options, unknown
-from molgauge.prediction.columns import Columns, record_columns
+from molgauge.prediction.columns import Columns
+from molgauge.tables.records import record_columns
 from molgauge.training import Measurements
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.method import Method, assess
@@ -18,6 +19,9 @@ from molgauge.validation.splits import TRAINING, Partition, Split, groups
 from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _DRAWS = 1000
 _TAILS = 0.025, 0.975
@@ -56,6 +60,33 @@ class Comparison:
     predictions: dict[str, Floats] = field(repr=False)
     """By estimator, for each measurement: the held-out value, or NaN."""
 
+    def __str__(self) -> str:
+        best, *others = self.ranking
+        rivals = [each.estimator for each in others if each.rank_low == 1]
+        doubt = f", though {' or '.join(rivals)} could be as good" if rivals else ""
+        if best.score_high >= self.baseline:
+            doubt += "; but it does not clearly beat always predicting the median"
+        return f"By {self.description}, the best is {best.estimator}{doubt}"
+
+    def summary(self) -> dict[str, Any]:
+        """All but the rows, as plain values."""
+        target = self.dataset.measured_property
+        return {
+            "property": target.name,
+            "unit": target.unit,
+            "split": self.description,
+            "baseline": self.baseline,
+            "ranking": [each._asdict() for each in self.ranking],
+            "notes": self.notes,
+        }
+
+    def frame(self) -> "pd.DataFrame":
+        """The ranking."""
+        import pandas as pd
+
+        ranks = dict.fromkeys(("rank", "rank_low", "rank_high"), "Int64")
+        return pd.DataFrame(self.ranking).astype(ranks)
+
     def columns(self) -> Columns:
         return record_columns(Standing.__annotations__, self.ranking)
 
@@ -82,26 +113,25 @@ def applicable(dataset: Dataset) -> list[str]:
 
 def compare_estimators(
     dataset: Dataset,
-    estimators: Sequence[str] = (),
-    split: Split | None = None,
-    options: Mapping[str, Mapping[str, Any]] | None = None,
-    *,
-    seed: int = 0,
-    workers: Workers | None = None,
+    estimators: Sequence[str],
+    split: Split,
+    options: Mapping[str, Mapping[str, Any]],
+    seed: int,
+    workers: Workers,
 ) -> Comparison:
     """`options` are by estimator. One that fails keeps its line, with the cause in its note."""
-    ids, options = list(dict.fromkeys(estimators)) or applicable(dataset), options or {}
+    ids = list(dict.fromkeys(estimators)) or applicable(dataset)
     if not ids:
         raise MolgaugeError(f"no estimator takes {dataset.measured_property.name} of these rows")
     for stray in set(options) - set(ids):
         raise unknown("compared estimator", stray, ids)
     for each in ids:
         make_options(dataset.registry.estimator(each).Options, options.get(each, {}))
-    partition = (split or Split()).of(dataset, seed)
+    partition = split.of(dataset, seed)
     data, masks = partition.dataset.measurements, partition.masks
     methods = [Method(each, options.get(each), seed, dataset.registry) for each in ids]
     tasks = [(method, mask) for method in range(len(methods)) for mask in masks]
-    outcomes = (workers or Workers(1)).map(partial(_run, methods, data), tasks, "Comparing")
+    outcomes = workers.map(partial(_run, methods, data), tasks, "Comparing")
 
     predictions = np.full((len(ids), len(data)), np.nan)
     for (method, mask), outcome in zip(tasks, outcomes, strict=True):
@@ -111,6 +141,11 @@ def compare_estimators(
         raise MolgaugeError(f"no estimator answered any row. {ids[0]}: {_note(runs[0])}")
     ranking, baseline = _ranked(partition, ids, predictions, runs, seed)
     notes = [*data.notes(), *partition.notes]
+    if not estimators and dataset.measured_property.name not in dataset.registry.properties:
+        notes.append(
+            f"'{dataset.measured_property.name}' is taken as a property of your own, so the "
+            "estimators made for particular properties were left out"
+        )
     by_id = dict(zip(ids, predictions, strict=True))
     return Comparison(ranking, partition.description, baseline, notes, partition.dataset, by_id)
 

@@ -45,20 +45,6 @@ class Dataset:
         unit = unit or measurements.properties[0].unit
         return cls(sheet, sheet.name(target), unit, column, measurements, registry)
 
-    @staticmethod
-    def property_for(
-        model: ModelSource | None, target: str, registry: Registry | None = None
-    ) -> str:
-        """The property that a column is compared with: the one it names, or else the model's."""
-        registry = registry or Registry.installed()
-        named = registry.property(target, or_new=True).name
-        if named in registry.properties:
-            return named
-        offered = [r.property.name for r in choose_routes(registry, [], [model] if model else [])]
-        if named not in offered and len(offered) > 1:
-            raise MolgaugeError(f"say which of {', '.join(offered)} the column '{target}' holds")
-        return named if named in offered else offered[0]
-
     @property
     def measured_property(self) -> Property:
         return self.measurements.properties[0]
@@ -82,3 +68,15 @@ class Dataset:
         column = np.full(self.count, blank, values.dtype)
         column[self.measurements.rows] = values
         return column
+
+
+def property_for(model: ModelSource | None, target: str, registry: Registry | None = None) -> str:
+    """The property that a column is compared with: the one it names, or else the model's."""
+    registry = registry or Registry.installed()
+    named = registry.property(target, or_new=True).name
+    if named in registry.properties:
+        return named
+    offered = [r.property.name for r in choose_routes(registry, [], [model] if model else [])]
+    if named not in offered and len(offered) > 1:
+        raise MolgaugeError(f"say which of {', '.join(offered)} the column '{target}' holds")
+    return named if named in offered else offered[0]

@@ -12,11 +12,10 @@ from molgauge.models import Model
 from molgauge.prediction import Assessment, Batch, ModelSource, Predictor
 from molgauge.prediction.streaming import BATCH_ROWS
 from molgauge.training import Measurements
-from molgauge.training.units import conversion
 from molgauge.validation.criteria import criteria
 from molgauge.validation.dataset import Dataset
-from molgauge.validation.evaluation import Evaluation
-from molgauge.validation.method import Method, assess, model_of
+from molgauge.validation.evaluation import SIMILARITY, Evaluation
+from molgauge.validation.method import Method, assess, fitted_predictor, model_of
 from molgauge.validation.randomisation import MOST_PERMUTATIONS, randomise, usual_permutations
 from molgauge.validation.seen import seen_by
 from molgauge.validation.splits import TRAINING, Split
@@ -25,18 +24,16 @@ from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats, Molecules
 
 _MOST_CALIBRATED_FOLDS = 10
-_SIMILARITY = "similarity to training"
 
 
 def validate(
     dataset: Dataset,
     estimator: str,
-    split: Split | None = None,
-    options: Mapping[str, Any] | None = None,
-    *,
-    permutations: int | None = None,
-    seed: int = 0,
-    workers: Workers | None = None,
+    split: Split,
+    options: Mapping[str, Any] | None,
+    permutations: int | None,
+    seed: int,
+    workers: Workers,
 ) -> Evaluation:
     """Each fold's model is selected, tuned, fitted and calibrated without that fold's rows.
 
@@ -44,11 +41,10 @@ def validate(
     """
     if not 0 <= (permutations or 0) <= MOST_PERMUTATIONS:
         raise MolgaugeError(f"the number of permutations must be from 0 to {MOST_PERMUTATIONS:,}")
-    method, workers = Method(estimator, options, seed, dataset.registry), workers or Workers(1)
-    if not method.learns:
-        return score_model(dataset, estimator, options=options, workers=workers)
-    partition = (split or Split()).of(dataset, seed)
+    method, partition = Method(estimator, options, seed, dataset.registry), split.of(dataset, seed)
     data, held = partition.dataset.measurements, partition.folds != TRAINING
+    if not method.learns:
+        return score_model(partition.dataset, estimator, options, None, workers, held)
     measured, trained_on = data.values[:, 0], held if held.all() else ~held
 
     predictor = method.fit(data.take(trained_on), calibrate=True, workers=workers)
@@ -82,50 +78,53 @@ def validate(
         partition.dataset,
         partition.folds,
         assessment,
-        assessment.details[_SIMILARITY],
     )
 
 
 def score_model(
     dataset: Dataset,
-    model: ModelSource | None = None,
-    *,
-    temperature: float | str | None = None,
-    options: Mapping[str, Any] | None = None,
-    workers: Workers | None = None,
+    model: ModelSource | None,
+    options: Mapping[str, Any] | None,
+    temperature: float | str | None,
+    workers: Workers,
+    tested: Bools | bool = True,
 ) -> Evaluation:
-    """The molecules that the model was trained on, and their stereoisomers, are scored apart."""
+    """Only the `tested` rows count, and of those not the molecules that the model was trained on
+    or their stereoisomers. The rest are scored apart.
+    """
     data, measured, target = dataset.measurements, dataset.values, dataset.measured_property
-    predictor = Predictor(target.name, model, options=options, registry=dataset.registry)
-    its_own = predictor.routes[0].property
-    if target.unit and its_own.unit and conversion(its_own, target.unit) != (1, 0):
-        raise MolgaugeError(f"the model predicts in {its_own.unit}, not in {target.unit}")
+    predictor = fitted_predictor(dataset, model, options)
     celsius = Batch.of(dataset.sheet, dataset.structure_column, temperature).celsius[data.rows]
     starts = range(0, len(data), BATCH_ROWS)
     pieces = [
         (data.molecules.smiles[i : i + BATCH_ROWS], celsius[i : i + BATCH_ROWS]) for i in starts
     ]
-    answers = (workers or Workers(1)).stream(
+    answers = workers.stream(
         partial(_piece, predictor), pieces, "Predicting", len(pieces), fewest=5
     )
     assessment = Assessment.blank(len(data))
     for start, answer in zip(starts, answers, strict=True):
         assessment.place(start + np.arange(len(answer.values)), answer)
 
-    fitted, held = model_of(predictor, data.molecules.is_polymer.all()), ~assessment.in_training
+    fitted, seen = model_of(predictor, data.molecules.is_polymer.all()), assessment.in_training
+    if np.isnan(assessment.values).all():
+        raise MolgaugeError(f"{fitted.card.estimator} answered no row: {assessment.reasons[0][0]}")
+    held = tested & ~seen
     learnt_from, evidence = _training_values(fitted, data), fitted.evidence.get(target.name)
     scores = _held_out_scores(measured, assessment, held, learnt_from)
     scores["Q2"] = math.nan if learnt_from is None else _own_q2(fitted, data)
     is_learnt = evidence and fitted.card.trained
     span = evidence.domain.highest - evidence.domain.lowest if evidence and is_learnt else math.nan
     notes = data.notes()
-    if not held.all():
+    if seen.any():
         notes.append(
-            f"{(~held).sum():,} of {len(held):,} rows are molecules that the model was trained on, "
+            f"{seen.sum():,} of {len(held):,} rows are molecules that the model was trained on, "
             "or their stereoisomers; they are scored apart"
         )
     return Evaluation(
-        "scoring on molecules that it was not trained on",
+        "scoring on molecules that it was not trained on"
+        if fitted.card.trained
+        else "scoring with its published coefficients",
         scores,
         statistics(measured[~held], assessment.values[~held], parameters=math.nan),
         criteria(scores, span, int(np.isfinite(assessment.low[held]).sum()), None),
@@ -135,7 +134,6 @@ def score_model(
         dataset,
         np.where(held, 0, TRAINING),
         assessment,
-        assessment.details[_SIMILARITY],
     )
 
 
@@ -159,7 +157,7 @@ def _assess(
         evidence = model.evidence.get(predictor.routes[0].property.name)
         if model.card.trained and evidence and evidence.examples.smiles:
             similarity[rows] = evidence.examples.nearest(molecules.take(rows), 1)[1][:, 0]
-    assessment.details[_SIMILARITY] = similarity
+    assessment.details[SIMILARITY] = similarity
     return assessment
 
 

@@ -10,7 +10,8 @@ from molgauge.contract import Flag, Verdict
 from molgauge.inputs import free_prefix
 from molgauge.models import Model
 from molgauge.prediction import Assessment
-from molgauge.prediction.columns import Columns, prediction_columns, record_columns, rounded
+from molgauge.prediction.columns import Columns, prediction_columns, rounded
+from molgauge.tables.records import record_columns
 from molgauge.validation.criteria import Criterion
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.randomisation import Randomisation
@@ -20,6 +21,9 @@ from molgauge_structures import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     import pandas as pd
+
+SIMILARITY = "similarity to training"
+"""Among an assessment's details: of a molecule to the nearest one that its model carries."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +43,24 @@ class Evaluation:
     folds: Ints = field(repr=False)
     assessment: Assessment = field(repr=False)
     """For each measurement: held out if it ever was, and otherwise fitted."""
-    similarity: Floats = field(repr=False)
-    """Of each held-out molecule to the nearest one that its model carries."""
+
+    def __str__(self) -> str:
+        scores = self.held_out
+        return (
+            f"{self.model.card.estimator}, by {self.description}: {scores['rows']:,} held-out rows"
+        ) + (
+            f", {scores['answered']:.1%} answered, RMSE {scores['RMSE']:.3g}, MAE {scores['MAE']:.3g}"
+            if scores["answered"] > 0
+            else ""
+        )
 
     @property
     def is_held_out(self) -> Bools:
         return np.asarray(self.folds != TRAINING)
+
+    @property
+    def is_cross_validation(self) -> bool:
+        return bool(self.folds.max() > 0)
 
     def summary(self) -> dict[str, Any]:
         """All but the rows, as plain values."""
@@ -112,12 +128,23 @@ def _rows(
 ) -> Columns:
     nothing = np.zeros(len(folds), bool)
     predicted = prediction_columns(rows, nothing, nothing)
-    sides = np.array(["held_out", "training", None], object)
+    is_cross_validation = folds.max(initial=0) > 0
+    sides = np.array(
+        [
+            "training"
+            if fold == TRAINING
+            else f"fold {fold + 1}"
+            if is_cross_validation
+            else "test"
+            for fold in folds.tolist()
+        ],
+        object,
+    )
+    sides[np.isnan(measured)] = None
     by_suffix = {
         **{suffix: predicted[suffix] for suffix in ("_pred", "_low", "_high", "_domain")},
         "_residual": rounded(measured - rows.values),
-        "_set": sides[np.where(np.isnan(measured), 2, folds == TRAINING)],
-        "_fold": np.ma.MaskedArray(folds + 1, folds == TRAINING),
+        "_set": sides,
         "_note": predicted["_note"],
     }
     prefix = free_prefix([stem, f"{stem}_validation"], by_suffix, taken)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from molgauge.contract import Trainable
+from molgauge.contract import MolgaugeError, Trainable
 from molgauge.models import Model
-from molgauge.prediction import Assessment, Predictor, Rows
+from molgauge.prediction import Assessment, ModelSource, Predictor, Rows
 from molgauge.registry import Registry
 from molgauge.training import Measurements, fit_model
+from molgauge.training.units import conversion
+from molgauge.validation.dataset import Dataset
 from molgauge.workers import Workers
 from molgauge_structures import Floats, Molecules
 
@@ -41,6 +43,17 @@ class Method:
             registry=registry,
         )
         return Predictor(name, model, registry=registry)
+
+
+def fitted_predictor(
+    dataset: Dataset, model: ModelSource | None, options: Mapping[str, Any] | None
+) -> Predictor:
+    target = dataset.measured_property
+    predictor = Predictor(target.name, model, options=options, registry=dataset.registry)
+    its_own = predictor.routes[0].property
+    if target.unit and its_own.unit and conversion(its_own, target.unit) != (1, 0):
+        raise MolgaugeError(f"the model predicts in {its_own.unit}, not in {target.unit}")
+    return predictor
 
 
 def assess(predictor: Predictor, molecules: Molecules, celsius: Floats | None = None) -> Assessment:

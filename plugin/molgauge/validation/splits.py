@@ -6,14 +6,18 @@ import numpy as np
 from rdkit import Chem
 
 from molgauge.contract import MolgaugeError, Training, unknown
+from molgauge.tables.columns import folded
 from molgauge.validation.dataset import Dataset
 from molgauge_structures import Bools, Floats, Ints, Molecules
 
-SPLITS = ("k-fold", "leave-one-out", "random", "kennard-stone", "scaffold")
+ONE_TEST_SET = ("random", "kennard-stone", "scaffold")
+SPLITS = ("k-fold", "leave-one-out", *ONE_TEST_SET)
+FOLDS, TEST_FRACTION = 5, 0.2
 TRAINING = -1
 MOST_FOLDS = 5000
 MOST_FOR_KENNARD_STONE = 20_000
-_TEST_WORDS = ("test", "val", "ext", "hold", "pred")
+_TRAINING_WORDS = ("train", "calibration")
+_TEST_WORDS = ("test", "val", "external", "hold", "held", "prediction")
 _BLANKS = ("", "none", "nan", "<na>")
 
 
@@ -33,47 +37,58 @@ class Partition:
 
 @dataclass(frozen=True)
 class Split:
-    how: str = "k-fold"
+    how: str | None = None
     """One of `SPLITS`, or the name of a column that holds train and test, or names of folds."""
-    folds: int = 5
-    test_fraction: float = 0.2
+    folds: int | None = None
+    test_fraction: float | None = None
     """Of the molecules, for the splits that make one test set."""
 
     def __post_init__(self) -> None:
-        if self.folds < 2:
+        if self.folds is not None and self.folds < 2:
             raise MolgaugeError(f"there must be 2 folds or more, not {self.folds}")
-        if not 0 < self.test_fraction < 1:
+        if self.test_fraction is not None and not 0 < self.test_fraction < 1:
             raise MolgaugeError(f"the test fraction lies between 0 and 1, not {self.test_fraction}")
+        if self.folds and self._name != "k-fold":
+            raise MolgaugeError(f"a number of folds is for k-fold, not for '{self._name}'")
+        if self.test_fraction and self._name not in ONE_TEST_SET:
+            raise MolgaugeError(f"a test fraction is for the splits {', '.join(ONE_TEST_SET)}")
 
     def of(self, dataset: Dataset, seed: int = 0) -> Partition:
         if not 0 <= seed < 2**31:
             raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
-        partition = self._named(dataset, seed) if self.how in SPLITS else _given(dataset, self.how)
+        name = self._name
+        partition = self._named(dataset, seed) if name in SPLITS else _given(dataset, name)
         if len(np.unique(partition.folds)) < 2:
-            raise MolgaugeError(f"the split '{self.how}' puts all these molecules on one side")
+            raise MolgaugeError(f"the split '{name}' puts all these molecules on one side")
         if partition.folds.max() >= MOST_FOLDS:
-            raise MolgaugeError(f"'{self.how}' makes over {MOST_FOLDS:,} folds; use k-fold")
+            raise MolgaugeError(f"'{name}' makes over {MOST_FOLDS:,} folds; use k-fold")
         return partition
 
+    @property
+    def _name(self) -> str:
+        spellings = {folded(name): name for name in SPLITS} | {"loo": "leave-one-out"}
+        return spellings.get(folded(self.how), self.how) if self.how else "k-fold"
+
     def _named(self, dataset: Dataset, seed: int) -> Partition:
-        data = dataset.measurements
+        data, name = dataset.measurements, self._name
         first, group = groups(data.molecules)
-        if self.how == "leave-one-out":
+        if name == "leave-one-out":
             return Partition(dataset, group, "leave-one-out cross-validation")
-        if self.how == "k-fold":
-            count = min(self.folds, len(first))
+        if name == "k-fold":
+            count = min(self.folds or FOLDS, len(first))
             folds = Training(data.molecules, data.values, seed).folds(count)
             return Partition(dataset, folds, f"{count}-fold cross-validation")
         distinct, random = data.molecules.take(first), np.random.default_rng(seed)
-        wanted = max(round(self.test_fraction * len(first)), 1)
-        if self.how == "random":
+        wanted = max(round((self.test_fraction or TEST_FRACTION) * len(first)), 1)
+        if name == "random":
             tested = random.permutation(len(first)) < wanted
-        elif self.how == "scaffold":
+        elif name == "scaffold":
             tested = _whole_scaffolds(distinct, wanted, random)
         else:
+            name = "Kennard-Stone"
             tested = ~kennard_stone(_kind_counts(distinct), len(first) - wanted)
-        name = self.how.replace("kennard-stone", "Kennard-Stone")
-        return Partition(dataset, np.where(tested, 0, TRAINING)[group], f"a {name} split")
+        description = f"a {name} split that tests {tested.sum():,} of {len(first):,} molecules"
+        return Partition(dataset, np.where(tested, 0, TRAINING)[group], description)
 
 
 def groups(molecules: Molecules) -> tuple[Ints, Ints]:
@@ -133,7 +148,7 @@ def _given(dataset: Dataset, column: str) -> Partition:
         raise MolgaugeError(f"{unknown('split', column, SPLITS)}, or a column: {error}") from None
     labels = [str(cells[row]).strip().lower() for row in dataset.measurements.rows]
     names = sorted(set(labels) - set(_BLANKS), key=lambda name: (len(name), name))
-    if sides := {name: TRAINING for name in names if name.startswith("train")}:
+    if sides := {name: TRAINING for name in names if name.startswith(_TRAINING_WORDS)}:
         fold_of = sides | {name: 0 for name in names if name.startswith(_TEST_WORDS)}
         description = f"the split in column '{column}'"
     else:

@@ -1,0 +1,71 @@
+"""`molgauge evaluate`."""
+
+from typing import Any
+
+import click
+
+from molgauge.cli import options, study, terminal
+from molgauge.reports import report
+from molgauge.tables import read_table, with_columns, write_batches
+from molgauge.validation import STATISTICS, Evaluation, evaluate
+from molgauge.workers import Workers
+
+
+@click.command("evaluate")
+@study.measurements
+@click.option(
+    "-m",
+    "--model",
+    metavar="MODEL",
+    help="A fitted model to score: an estimator's id or a file; by default the best shipped.",
+)
+@options.temperature
+@click.option("--estimator", metavar="ID", help="An estimator to train and validate instead.")
+@study.split
+@click.option(
+    "--permutations", type=int, metavar="N", help="For y-randomisation; 3 to 20 by default, or 0."
+)
+@options.settings
+@options.seed
+@click.option("-o", "--output", metavar="FILE", help="Also write each row with its prediction.")
+@study.report
+@options.as_json
+@options.jobs
+def command(
+    file: str,
+    settings: dict[str, str],
+    output: str | None,
+    page: str | None,
+    as_json: bool,
+    workers: Workers,
+    **arguments: Any,
+) -> None:
+    """Score a model, or train and validate an estimator, on measurements."""
+    study.check_writable(output)
+    table = read_table(file, arguments["column"])
+    result = evaluate(table, options=settings, jobs=workers, **arguments)
+    if page:
+        report(result, page)
+    if output:
+        rows = with_columns(table, result.columns())
+        write_batches([rows], output, result.dataset.structure_column)
+    if as_json:
+        terminal.print_json(result.summary())
+    elif output != "-":
+        _print(result)
+    for message in [*result.notes, result]:
+        terminal.say(message)
+
+
+def _print(result: Evaluation) -> None:
+    is_shown = terminal.is_shown(None)
+    sides = {"held_out": result.held_out, "training": result.training}
+    terminal.report(
+        [
+            {"statistic": label if is_shown else name}
+            | {s: each[name] for s, each in sides.items()}
+            for name, label in STATISTICS.items()
+        ]
+    )
+    if is_shown:
+        terminal.show([each._asdict() for each in result.criteria])

@@ -1,0 +1,30 @@
+"""`molgauge.report`."""
+
+from pathlib import Path
+
+from molgauge.models import Model
+from molgauge.reports.audit import audit_report
+from molgauge.reports.comparison import comparison_report
+from molgauge.reports.evaluation import evaluation_report
+from molgauge.reports.model import model_report
+from molgauge.tables import atomic_path
+from molgauge.validation import Audit, Comparison, Evaluation
+
+
+def report(result: Evaluation | Comparison | Audit | Model, path: str | Path | None = None) -> str:
+    """One self-contained HTML page on a result or a model. With a `path`, it is also saved."""
+    match result:
+        case Evaluation():
+            page = evaluation_report(result)
+        case Comparison():
+            page = comparison_report(result)
+        case Audit():
+            page = audit_report(result)
+        case Model():
+            page = model_report(result)
+        case _:
+            raise TypeError(f"there is no report on a {type(result).__name__}")
+    if path is not None:
+        with atomic_path(path) as temporary:
+            temporary.write_text(page, encoding="utf-8")
+    return page

@@ -1,0 +1,148 @@
+"""The report of a validation, arranged by the five OECD principles."""
+
+from typing import Any
+
+import numpy as np
+
+from molgauge.contract import Explainable, Verdict
+from molgauge.prediction import BoundModel
+from molgauge.reports import plots
+from molgauge.reports.canvas import AMBER, BLUE, GREY, INK, RED, Figure, dots, guides, plot
+from molgauge.reports.drawings import StructureCard, drawing, largest_first
+from molgauge.reports.model import method
+from molgauge.reports.page import label, render
+from molgauge.reports.rows import row_titles
+from molgauge.validation import STATISTICS, Evaluation, Randomisation, statistics
+from molgauge.validation.evaluation import SIMILARITY
+from molgauge_structures import Bools, Floats
+
+_EXPLAINED, _MOST_EXPLAINED_ATOMS = 4, 12
+
+
+def evaluation_report(result: Evaluation) -> str:
+    dataset, answer = result.dataset, result.assessment
+    quantity, held = label(dataset.measured_property), result.is_held_out
+    groups = [_points(result, ~held, "training", GREY), _points(result, held, "held out", BLUE)]
+    figures, rmse = [plots.parity(groups, quantity)], result.held_out["RMSE"]
+    if np.isfinite(rmse):
+        figures.append(plots.residuals(groups, quantity, rmse))
+    shuffled = result.randomisation
+    return render(
+        "evaluation",
+        result=result,
+        dataset=dataset,
+        target=dataset.measured_property,
+        evidence=result.model.evidence.get(dataset.measured_property.name),
+        method=method(result.model, dataset.registry),
+        labels=STATISTICS,
+        figures=figures,
+        domain=_by_verdict(result),
+        domain_figures=_domain_figures(result) if np.isfinite(rmse) else [],
+        randomisation=[_randomisation(shuffled)] if shuffled else [],
+        worst=_worst(result, np.where(held, dataset.values - answer.values, np.nan)),
+        explained=_explained(result),
+    )
+
+
+def _points(result: Evaluation, rows: Bools, name: str, colour: str) -> plots.Points:
+    return plots.Points(name, colour, result.dataset.values[rows], result.assessment.values[rows])
+
+
+def _by_verdict(result: Evaluation) -> dict[str, dict[str, float]]:
+    answer, found = result.assessment, {}
+    for verdict in Verdict:
+        rows = result.is_held_out & (answer.verdicts == verdict)
+        interval = answer.low[rows], answer.high[rows]
+        scores = statistics(result.dataset.values[rows], answer.values[rows], interval=interval)
+        found[verdict.name.lower()] = scores
+    return found
+
+
+def _domain_figures(result: Evaluation) -> list[Figure]:
+    held, details, rmse = result.is_held_out, result.assessment.details, result.held_out["RMSE"]
+    points, figures = _points(result, held, "held out", BLUE), []
+    evidence = result.model.evidence.get(result.dataset.measured_property.name)
+    if evidence and "leverage" in evidence.examples.diagnostics and evidence.examples.smiles:
+        examples = evidence.examples
+        colour = BLUE if result.is_cross_validation else GREY
+        training = plots.Points("training", colour, examples.measured, examples.held_out)
+        groups = [(training, examples.diagnostics["leverage"])]
+        if "leverage" in details and not result.is_cross_validation:
+            groups.append((points, details["leverage"][held]))
+        figures.append(plots.williams(groups, rmse))
+    if np.isfinite(details[SIMILARITY][held]).any():
+        figures.append(_by_distance(result))
+    return figures
+
+
+@plot
+def _by_distance(axes: Any, result: Evaluation) -> str:
+    answer = result.assessment
+    standard = (result.dataset.values - answer.values) / (result.held_out["RMSE"] or 1)
+    distance = 1 - answer.details[SIMILARITY]
+    for verdict, colour in zip(Verdict, (BLUE, AMBER, RED), strict=False):
+        rows = result.is_held_out & (answer.verdicts == verdict)
+        dots(axes, distance[rows], standard[rows], colour, verdict.name.lower())
+    guides(axes, (0, -3, 3))
+    axes.set(xlabel="distance to the nearest training molecule", ylabel="held-out residual / RMSE")
+    return (
+        "Williams plot by distance, which is 1 \N{MINUS SIGN} similarity and needs no descriptors. "
+        "Beyond ±3 lie the outliers."
+    )
+
+
+@plot
+def _randomisation(axes: Any, shuffled: Randomisation) -> str:
+    for name, colour, scores, line in zip(
+        ("R²", "Q²"), (BLUE, AMBER), (shuffled.r2, shuffled.q2), shuffled.lines, strict=True
+    ):
+        dots(axes, shuffled.correlation, scores, colour, name)
+        axes.plot([0, 1], np.polyval(line, [0, 1]), color=colour, linewidth=0.9)
+    axes.axhline(0, color=INK, linewidth=0.7)
+    axes.set(xlabel="correlation of the shuffled values with the real ones")
+    return (
+        f"y-randomisation. On the left, the whole method on {len(shuffled.r2) - 1} shuffles of the "
+        "values; on the right, on the real ones."
+    )
+
+
+def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
+    data, answer, entries = result.dataset.measurements, result.assessment, largest_first(errors)
+    titles = row_titles(result.dataset, data.rows[entries].tolist())
+    return [
+        StructureCard(
+            data.molecules.smiles[entry],
+            title,
+            {
+                "measured": result.dataset.values[entry],
+                "predicted": answer.values[entry],
+                "domain": Verdict(answer.verdicts[entry]).name.lower(),
+            },
+            "; ".join(answer.reasons.get(entry, ())),
+        )
+        for entry, title in zip(entries, titles, strict=True)
+    ]
+
+
+def _explained(result: Evaluation) -> list[Figure]:
+    """A few small molecules, from a low value to a high one, with each atom's share."""
+    dataset, values = result.dataset, result.assessment.values
+    molecules = dataset.measurements.molecules
+    bound = BoundModel.of(result.model, dataset.registry)
+    estimator, column = bound.estimator(dataset.measured_property.name)
+    suitable = np.flatnonzero(
+        (result.assessment.verdicts == Verdict.INSIDE)
+        & ~molecules.is_polymer
+        & (molecules.graphs.sizes <= _MOST_EXPLAINED_ATOMS)
+    )
+    if not isinstance(estimator, Explainable) or not len(suitable):
+        return []
+    places = np.unique(np.linspace(0, len(suitable) - 1, _EXPLAINED).astype(int))
+    entries = suitable[np.argsort(values[suitable])[places]]
+    titles, figures = row_titles(dataset, dataset.measurements.rows[entries].tolist()), []
+    for entry, title in zip(entries, titles, strict=True):
+        one = molecules.take([entry])
+        shares = np.reshape(estimator.contributions(one), (one.graphs.sizes[0], -1))[:, column]
+        if np.isfinite(shares).all():
+            figures.append(Figure(drawing(one.smiles[0], shares, (300, 220)), title))
+    return figures

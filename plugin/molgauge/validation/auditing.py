@@ -1,0 +1,147 @@
+"""Finding wrong measurements: by held-out residuals, repeats that disagree, and wrong units."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from molgauge.inputs import free_prefix
+from molgauge.prediction import ModelSource
+from molgauge.prediction.columns import Columns
+from molgauge.validation.dataset import Dataset
+from molgauge.validation.expectations import SUSPECT, Expectations, expectations
+from molgauge.validation.readings import Readings
+from molgauge.workers import Workers
+from molgauge_structures import Floats, Ints
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["SUSPECT", "Audit", "audit_rows"]
+
+_IMPOSSIBLE = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """Arrays and lists have an entry for each row of the table."""
+
+    judge: str
+    """The model from which the expected values come."""
+    notes: list[str]
+    scores: Floats = field(repr=False)
+    """Larger is more suspect: in robust standard deviations. NaN for a row not checked."""
+    remarks: list[str | None] = field(repr=False)
+    smiles: list[str | None] = field(repr=False)
+    measured: Floats = field(repr=False)
+    expected: Floats = field(repr=False)
+    dataset: Dataset = field(repr=False)
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.scores):,} rows: {len(self.suspects):,} suspect (a score of {SUSPECT:g} or "
+            f"more), {np.isnan(self.scores).sum():,} not checked. Judged by {self.judge}, "
+            f"whose median error is {self.typical_error:.2g}"
+        )
+
+    @property
+    def typical_error(self) -> float:
+        return float(np.nanmedian(np.abs(self.measured - self.expected)))
+
+    @property
+    def suspects(self) -> Ints:
+        """The rows, counting from 0, that score `SUSPECT` or more: the worst first."""
+        return np.argsort(-self.scores, kind="stable")[: (self.scores >= SUSPECT).sum()]
+
+    @property
+    def remarked(self) -> list[int]:
+        """The other rows that have a note, by falling score and then those not checked."""
+        order = np.argsort(-self.scores, kind="stable")[len(self.suspects) :]
+        return [row for row in order.tolist() if self.remarks[row]]
+
+    def columns(self) -> Columns:
+        """What is appended to the user's table."""
+        return _columns(self.dataset.sheet.names, self.scores, self.remarks)
+
+    def frame(self) -> "pd.DataFrame":
+        """The user's table, with `audit_score` and `audit_note`."""
+        return self.dataset.sheet.frame_with(self.columns())
+
+    @staticmethod
+    def empty_columns(taken: Collection[Any] = ()) -> Columns:
+        return _columns(taken, np.zeros(0), [])
+
+
+def audit_rows(
+    dataset: Dataset,
+    estimator: str | None,
+    model: ModelSource | None,
+    options: Mapping[str, Any] | None,
+    seed: int,
+    workers: Workers,
+) -> Audit:
+    readings = Readings.of(dataset)
+    judged = expectations(readings, estimator, model, options, seed, workers)
+    deviation, repeats = _repeats(readings)
+    residual = np.abs(readings.values - judged.values) / judged.scale
+    with_repeats = np.hypot(np.nan_to_num(residual), deviation / judged.scale)
+    scores = np.where(deviation > 0, with_repeats, residual)
+    scores = np.where(readings.is_possible, scores, np.fmax(scores, _IMPOSSIBLE)).round(2)
+    columns = np.full((3, dataset.count), np.nan)
+    columns[:, readings.rows] = scores, readings.values, judged.values
+    smiles = np.full(dataset.count, None, object)
+    smiles[readings.rows] = readings.molecules.smiles
+    return Audit(
+        judged.judge,
+        judged.notes,
+        scores=columns[0],
+        remarks=_remarks(readings, judged, scores, repeats),
+        smiles=smiles.tolist(),
+        measured=columns[1],
+        expected=columns[2],
+        dataset=dataset,
+    )
+
+
+def _remarks(
+    readings: Readings, judged: Expectations, scores: Floats, repeats: Mapping[int, str]
+) -> list[str | None]:
+    dataset, unused = readings.dataset, readings.dataset.unused
+    remarks = {row: f"not checked: {reason}" for row, reason in unused.items()}
+    for entry, row in enumerate(readings.rows.tolist()):
+        parts = [unused.get(row)]
+        if refusal := judged.refusals.get(entry):
+            parts.append(f"not checked: {refusal}" if np.isnan(scores[entry]) else refusal)
+        elif scores[entry] >= SUSPECT:
+            expected = readings.as_written(judged.values[entry])
+            parts.append(f"the model expects {expected:.5g} {dataset.unit}".rstrip())
+        parts += [judged.wrong_units.get(entry), repeats.get(entry)]
+        remarks[row] = "; ".join(filter(None, parts))
+    return [remarks[row] or None for row in range(dataset.count)]
+
+
+def _repeats(readings: Readings) -> tuple[Floats, dict[int, str]]:
+    """How far each value lies from the median of its molecule, and with whom it disagrees."""
+    entries_of = defaultdict(list)
+    for entry, smiles in enumerate(readings.molecules.smiles):
+        entries_of[smiles].append(entry)
+    deviation, remarks = np.zeros(len(readings.rows)), {}
+    for entries in (np.array(each) for each in entries_of.values() if len(each) > 1):
+        values = readings.values[entries]
+        deviation[entries] = np.abs(values - np.median(values))
+        ends = entries[[values.argmin(), values.argmax()]]
+        for entry in entries.tolist() if np.ptp(values) else ():
+            other = ends[np.abs(readings.values[ends] - readings.values[entry]).argmax()]
+            remarks[entry] = (
+                f"row {readings.rows[other] + 1} gives {readings.written[other]:.7g} "
+                "for the same molecule or its mirror image"
+            )
+    return deviation, remarks
+
+
+def _columns(taken: Collection[Any], scores: Floats, notes: list[str | None]) -> Columns:
+    by_suffix: Columns = {"_score": scores, "_note": np.array(notes, object)}
+    prefix = free_prefix(["audit"], by_suffix, taken)
+    return {prefix + suffix: values for suffix, values in by_suffix.items()}

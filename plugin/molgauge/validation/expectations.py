@@ -1,0 +1,120 @@
+"""What a model expects of each measurement, without having learnt from it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from molgauge.contract import MolgaugeError
+from molgauge.prediction import ModelSource, Predictor
+from molgauge.prediction.choosing import DEFAULT_PROPERTY
+from molgauge.validation.method import Method, assess, fitted_predictor, model_of
+from molgauge.validation.readings import Readings
+from molgauge.validation.seen import seen_by
+from molgauge.workers import Workers
+from molgauge_structures import Bools, Floats
+
+SUSPECT = 5.0
+"""The score from which a row is called suspect."""
+_NORMAL_MEDIAN = 0.6745  # of |x| for a standard normal x
+_ENOUGH_TO_JUDGE_ITSELF = 1000
+
+
+@dataclass(frozen=True)
+class Expectations:
+    judge: str
+    values: Floats
+    scale: Floats
+    """The robust standard deviation of a sound row's residual, larger for unusual molecules."""
+    refusals: dict[int, str]
+    wrong_units: dict[int, str]
+    notes: list[str]
+
+
+def expectations(
+    readings: Readings,
+    estimator: str | None,
+    model: ModelSource | None,
+    options: Mapping[str, Any] | None,
+    seed: int,
+    workers: Workers,
+) -> Expectations:
+    target, registry = readings.dataset.measured_property, readings.dataset.registry
+    default = target.default_estimator or registry.property(DEFAULT_PROPERTY).default_estimator
+    method = Method(estimator or str(default), options, seed, registry)
+    if model or not method.learns:
+        return _of_fitted(readings, model or method.estimator, options)
+    own = partial(_of_own, readings, method, workers)
+    is_large = len(readings.rows) >= _ENOUGH_TO_JUDGE_ITSELF
+    if estimator or options or is_large or not target.default_estimator:
+        return own()
+    return _closest(readings, [own, partial(_of_fitted, readings, None, None)])
+
+
+def _closest(readings: Readings, judges: list[Callable[[], Expectations]]) -> Expectations:
+    found, errors = [], []
+    for judge in judges:
+        try:
+            found.append(judge())
+        except MolgaugeError as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    misses = [np.nan_to_num(np.abs(readings.values - each.values), nan=np.inf) for each in found]
+    return found[int(np.median(misses, axis=1).argmin())]
+
+
+def _of_fitted(
+    readings: Readings, model: ModelSource | None, options: Mapping[str, Any] | None
+) -> Expectations:
+    return _expect(readings, fitted_predictor(readings.dataset, model, options), is_own=False)
+
+
+def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectations:
+    def trusting(entries: Bools) -> Expectations:
+        data = readings.dataset.measurements
+        trusted = data.take(np.isin(data.rows, readings.rows[entries]))
+        return _expect(readings, method.fit(trusted, True, workers), is_own=True)
+
+    sound = readings.is_possible
+    first = trusting(sound)
+    if not sound[list(first.wrong_units)].any():
+        return first
+    # Such gross errors drag their neighbours' expected values with them.
+    sound[list(first.wrong_units)] = False
+    return trusting(sound)
+
+
+def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectations:
+    molecules, name = readings.molecules, readings.dataset.measured_property.name
+    answer, seen = assess(predictor, molecules), seen_by(predictor, molecules)
+    values = answer.values
+    refusals = {int(row): answer.reasons[row][0] for row in np.flatnonzero(np.isnan(values))}
+    held_out: dict[str, float] = {}
+    for polymers in np.unique(molecules.is_polymer[seen]).tolist():
+        examples = model_of(predictor, polymers).evidence[name].examples
+        held_out |= zip(examples.smiles, examples.held_out, strict=True)
+    for row, smiles in enumerate(molecules.smiles):
+        if smiles in held_out and row not in refusals:
+            values[row], seen[row] = held_out[smiles], False
+            if np.isnan(values[row]):
+                refusals[row] = "a model of the other molecules cannot predict it"
+    estimator = model_of(predictor, molecules.is_polymer.all()).card.estimator
+    errors = np.abs(readings.values - values)
+    if not np.isfinite(errors[readings.is_possible]).any():
+        raise MolgaugeError(f"{estimator} checked no row: {refusals[min(refusals)]}")
+    width = answer.high - answer.low
+    width = np.where(width > 0, width, np.median(width[width > 0]) if (width > 0).any() else 1)
+    typical = np.nanmedian((errors / width)[readings.is_possible]) / _NORMAL_MEDIAN
+    scale = np.maximum(typical * width, 1e-6 * np.median(np.abs(readings.values)) or 1e-12)
+    notes = []
+    if seen.any() and not is_own:
+        notes.append(
+            f"the model was trained on {seen.sum():,} of these molecules, so it may share an error "
+            "of their source; name an estimator to judge by your own rows alone"
+        )
+    judge = f"{estimator}, trained on the other rows" if is_own else f"a fitted {estimator} model"
+    wrong_units = readings.wrong_units(values, SUSPECT * scale)
+    return Expectations(judge, values, scale, refusals, wrong_units, notes)
