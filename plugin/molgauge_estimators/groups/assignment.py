@@ -37,9 +37,9 @@ def partition(graphs: Graphs, candidates: Groups) -> tuple[Groups, Bools]:
     """The occurrences that hold each atom once, and which atoms are left over.
 
     An occurrence that is some atom's only chance is taken first. A molecule with
-    no such atom takes the occurrence that is listed first, and looks again.
+    no such atom takes an occurrence of the group that is listed first, and looks again.
     """
-    none = np.zeros(0, int)
+    candidates, none = _least_contested_first(graphs, candidates), np.zeros(0, int)
     atom = np.concatenate([none, *(each.ravel() for each in candidates.values())])
     sizes = np.concatenate([none, *(np.full(*each.shape) for each in candidates.values())])
     occurrence = np.repeat(np.arange(len(sizes)), sizes)
@@ -67,6 +67,19 @@ def partition(graphs: Graphs, candidates: Groups) -> tuple[Groups, Bools]:
     masks = np.split(taken, np.cumsum([len(each) for each in candidates.values()], dtype=int))
     pairs = zip(candidates.items(), masks, strict=False)
     return {name: atoms[mask] for (name, atoms), mask in pairs if mask.any()}, ~covered
+
+
+def _least_contested_first(graphs: Graphs, candidates: Groups) -> Groups:
+    """In benzyl ethyl ether, CH2O takes the CH2 that ACCH2 cannot. Atom order breaks no tie."""
+    claims = np.zeros(len(graphs.element), int)
+    for atoms in candidates.values():
+        np.add.at(claims, atoms.ravel(), 1)
+    return {
+        name: atoms[np.lexsort([graphs.identity[atoms].sum(axis=1), claims[atoms].sum(axis=1)])]
+        if atoms.shape[1] > 1
+        else atoms
+        for name, atoms in candidates.items()
+    }
 
 
 def by_name(atoms: Ints, keys: Ints | Hashes, name: Callable[[int], str]) -> Groups:

@@ -9,7 +9,15 @@ from molgauge import Molecules, option
 from molgauge_estimators.groups import assignment
 from molgauge_estimators.groups.assignment import Groups
 from molgauge_estimators.groups.patterns import Matcher
-from molgauge_estimators.groups.published import OMEGA, PC, TB, TC, GroupTable, PublishedMethod
+from molgauge_estimators.groups.published import (
+    CYCLIC_ESTERS,
+    OMEGA,
+    PC,
+    TB,
+    TC,
+    GroupTable,
+    PublishedMethod,
+)
 from molgauge_structures import Floats, Graphs
 
 FIRST_ORDER = GroupTable("constantinou_gani_first_order")
@@ -38,6 +46,10 @@ class ConstantinouGani(PublishedMethod):
     Options = ConstantinouGaniOptions
     options: ConstantinouGaniOptions
     table = FIRST_ORDER
+    weak_spots = CYCLIC_ESTERS | {
+        "two or more fluorine atoms on a carbon": "F[#6]F",
+        "fused pyridines": "[$(n:c(:c):c),$(n:c:c(:c):c)]",
+    }
 
     def formulas(self, sums: Mapping[str, Floats], graphs: Graphs) -> dict[str, Floats]:
         root = sums[PC] + 0.10022

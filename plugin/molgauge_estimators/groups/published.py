@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,6 +16,10 @@ from molgauge_estimators.groups.patterns import Matcher
 from molgauge_structures import Floats, Graphs, Ints
 
 TB, TC, PC, OMEGA = "boiling_point", "critical_temperature", "critical_pressure", "acentric_factor"
+CYCLIC_ESTERS = {"lactones, cyclic carbonates and cyclic anhydrides": "O=[C;R][O;R]"}
+
+_WEAK_SPREAD = 4
+"""Any number above 1 would do: calibration finds how much wider those intervals must be."""
 
 
 class GroupTable:
@@ -42,6 +47,8 @@ class PublishedMethod(Estimator):
 
     multi_target = True
     table: GroupTable
+    weak_spots: ClassVar[Mapping[str, str]]
+    """The SMARTS of each class of compounds that its groups cover, but far from measurement."""
 
     @abstractmethod
     def formulas(self, sums: Mapping[str, Floats], graphs: Graphs) -> dict[str, Floats]:
@@ -74,8 +81,14 @@ class PublishedMethod(Estimator):
         for name, result in results.items():
             reason = f"the group sum lies beyond the range of the formula for {name}"
             flags.append(Flag(~np.isfinite(result), Verdict.REFUSED, reason, name))
+        spread = np.ones(len(molecules))
+        for name, smarts in self.weak_spots.items():
+            rows = np.unique(graphs.molecule[matcher.matches(smarts)[:, 0]])
+            flags.append(Flag(rows, Verdict.OUTSIDE, f"the {self.title} method is poor for {name}"))
+            spread[rows] = _WEAK_SPREAD
         wanted = np.column_stack([results[target.name] for target in self.targets])
-        return Estimates(wanted, flags=flags + self.limits(sums))
+        spreads = np.broadcast_to(spread[:, None], wanted.shape)
+        return Estimates(wanted, spreads, flags + self.limits(sums))
 
     def _uncovered(self, graphs: Graphs, atoms: Ints) -> Iterator[Flag]:
         """A molecule's heaviest such atom is named, since a carbon is seldom the cause."""
