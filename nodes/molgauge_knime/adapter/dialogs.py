@@ -19,9 +19,7 @@ from molgauge_knime.kit import (
     Ticks,
     Value,
 )
-from molgauge_knime.kit.saved import NO_COLUMN, saved_default, section_key
-
-_INT32 = 2**31 - 1
+from molgauge_knime.kit.saved import LARGEST, NO_COLUMN, saved_default, section_key
 
 
 def parameter_groups(node: Node) -> dict[str, Any]:
@@ -90,7 +88,7 @@ def _parameter(node: Node, setting: Setting) -> Any:
         case Value(default=bool()):
             return with_default(knext.BoolParameter)
         case Value(default=int(), minimum=low, maximum=high):
-            low, high = (int(end) if abs(end) <= _INT32 else math.inf for end in (low, high))
+            low, high = (int(end) if abs(end) <= LARGEST else math.inf for end in (low, high))
             return with_default(knext.IntParameter, **_limits(low, high))
         case Value(default=float(), minimum=low, maximum=high):
             return with_default(knext.DoubleParameter, **_limits(low, high))

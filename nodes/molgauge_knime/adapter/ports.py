@@ -82,7 +82,9 @@ def object_in(port: Any) -> Any:
         return port and port.model
 
     def batches() -> Iterator[pa.Table]:
-        for batch in port.batches() if port.num_rows else [port]:
+        if not port.num_batches:  # then KNIME's own `to_pyarrow` fails
+            yield port._get_table()
+        for batch in port.batches():
             yield pa.table(batch.to_pyarrow())
 
     return Table(spec_in(port.schema).kinds, port.num_rows, batches)
@@ -103,11 +105,18 @@ def object_out(output: Any) -> Any:
     if isinstance(output, str):
         return knext.view_html(output)
     if not isinstance(output, Appended):
-        return knext.Table.from_pyarrow(_new_table(output), row_ids="generate")
+        return knext.Table.from_pyarrow(_writable(_new_table(output)), row_ids="generate")
     table = knext.BatchOutputTable.create(row_ids="keep")
     for batch in output.batches():
-        table.append(batch)
+        table.append(_writable(batch))
     return table
+
+
+def _writable(table: pa.Table) -> Any:
+    """KNIME fails on columns of no chunks, which a table without rows may have."""
+    if len(table):
+        return table
+    return pa.record_batch([pa.nulls(0, kind) for kind in table.schema.types], table.column_names)
 
 
 def _new_table(columns: Columns) -> pa.Table:

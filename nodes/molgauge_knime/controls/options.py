@@ -6,6 +6,7 @@ from typing import Any, get_args
 from molgauge import MolgaugeError
 from molgauge.contract import Option
 from molgauge_knime.kit import Call, Choice, Lines, Section, Setting, Value
+from molgauge_knime.kit.saved import LARGEST
 
 _PREFIX = "option_"  # so that no option can take the key of a node's own setting
 
@@ -20,7 +21,7 @@ JOBS: Section = {
     )
 }
 SEED: Section = {
-    "seed": Value("Seed", "The same seed gives the same result.", 0, minimum=0, maximum=2**31 - 1)
+    "seed": Value("Seed", "The same seed gives the same result.", 0, minimum=0, maximum=LARGEST)
 }
 
 
@@ -59,6 +60,8 @@ def _control(option: Option, default: Any) -> Setting:
     value = option.type(default)
     if option.choices and option.type is str:
         return Choice(label, help, value, choices=option.choices)
+    if option.type in (int, float) and not abs(value) <= LARGEST:
+        return Value(label, help, str(value))  # KNIME saves no infinity, and 32-bit integers
     return Value(label, help, value, option.minimum, option.maximum)
 
 

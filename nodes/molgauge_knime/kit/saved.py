@@ -7,6 +7,7 @@ from molgauge_knime.kit.node import Node
 from molgauge_knime.kit.settings import Column, ManyColumns, Setting, Ticks
 
 NO_COLUMN = "<none>"
+LARGEST = 2**31 - 1
 
 
 def section_key(title: str) -> str:

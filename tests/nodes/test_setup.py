@@ -1,0 +1,63 @@
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from molgauge import knime_setup
+from molgauge.cli import main
+
+READY = {"markdown": "3.9", "pandas": "2.0.3", "py4j": "0.10.9.9", "pyyaml": "6.0"}
+
+
+@pytest.fixture
+def setup(monkeypatch):
+    """Runs the command as if those versions were installed."""
+
+    def setup(*arguments, **versions):
+        monkeypatch.setattr(knime_setup, "_version", lambda n: (READY | versions).get(n, "1"))
+        return CliRunner().invoke(main, ["knime-setup", *map(str, arguments)])
+
+    return setup
+
+
+def test_it_writes_the_config_and_prints_only_the_line(setup, tmp_path, monkeypatch):
+    monkeypatch.setattr("click.get_app_dir", lambda name: tmp_path / "a folder" / name)
+    option, path = setup().stdout.removesuffix("\n").split("=")
+    assert option == "-Dknime.python.extension.config"
+    entry = yaml.safe_load(Path(path).read_bytes())["org.molgauge.molgauge"]
+    assert Path(entry["src"], "knime.yml").is_file()
+    assert Path(entry["python_executable"]) == Path(sys.executable)
+
+
+def test_other_extensions_in_the_file_are_kept(setup, tmp_path):
+    path = tmp_path / "config.yml"
+    path.write_text("\ufefforg.other.nodes:\r\n  src: C:/Größe\r\n", encoding="utf-8")
+    assert setup("-o", path).exit_code == 0
+    config = yaml.safe_load(path.read_bytes())
+    assert list(config) == ["org.other.nodes", "org.molgauge.molgauge"]
+    assert config["org.other.nodes"] == {"src": "C:/Größe"}
+
+
+@pytest.mark.parametrize("content", [b"-vmargs\n-Xmx2g\n", b"a: [", b"name: x\n", b"\xff\x00"])
+def test_a_file_of_another_kind_is_left_alone(setup, tmp_path, content):
+    path = tmp_path / "knime.ini"
+    path.write_bytes(content)
+    assert "is not a config file" in setup("-o", path).stderr
+    assert path.read_bytes() == content
+
+
+def test_an_unfit_environment_is_named_and_nothing_is_written(setup, tmp_path):
+    result = setup("-o", tmp_path / "config.yml", pandas="3.0.0", py4j=None)
+    assert result.exit_code == 1
+    assert "pandas<3 (found 3.0.0)" in result.stderr
+    assert "py4j>=0.10.9 (found none)" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_other_package_called_knime_is_named(setup, tmp_path, monkeypatch):
+    (tmp_path / "knime.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "knime", raising=False)
+    assert "uninstall the package 'knime'" in setup("-o", tmp_path / "config.yml").stderr
