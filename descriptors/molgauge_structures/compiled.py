@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cached_property, update_wrapper
+from functools import cache, cached_property, update_wrapper
 from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
@@ -46,21 +46,45 @@ class Kernel:
 
     @cached_property
     def compiled(self) -> Any:
-        import numba
-
         Kernel.seconds_to_interpret = 0
-        logging.getLogger("numba").setLevel(logging.WARNING)  # KNIME logs everything at DEBUG
-        compiled = numba.njit(self.function, nogil=True, fastmath=FAST_MATH, error_model="numpy")
+        compiled = _numba().njit(self.function, nogil=True, fastmath=FAST_MATH, error_model="numpy")
         try:
             compiled.enable_caching()
         except RuntimeError:
-            logging.getLogger(__name__).info("No writable cache folder: compiling in memory")
+            _say("No cache folder can be written; set NUMBA_CACHE_DIR to compile only once")
         return compiled
 
     @property
     def _numba_type_(self) -> Any:
         """Lets one kernel call another."""
         return self.compiled._numba_type_
+
+
+@cache
+def _numba() -> Any:
+    import numba
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        def on_start(self, compiling: Any) -> None:
+            if compiling.data["dispatcher"].py_func.__module__.startswith("molgauge"):
+                _say("Compiling for this computer, which takes a few seconds the first time")
+
+        def on_end(self, compiling: Any) -> None:
+            pass
+
+    event.register("numba:compile", Notice())
+    logging.getLogger("numba").setLevel(logging.WARNING)  # KNIME logs everything at DEBUG
+    return numba
+
+
+@cache
+def _say(message: str) -> None:
+    """Once. Of a pool's processes, the first speaks for all."""
+    from multiprocessing import current_process
+
+    if current_process().name.endswith(("MainProcess", "-1")):
+        logging.getLogger("molgauge").warning(message)
 
 
 def _is_small(argument: Any) -> bool:

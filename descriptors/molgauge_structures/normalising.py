@@ -64,7 +64,7 @@ def normalised(mol: Chem.Mol, smiles: str) -> str:
 def may_be_enol(smiles: str) -> bool:
     """A quick look at the text: an enolised dicarbonyl has a carbonyl, a C=C and two oxygens."""
     carbonyls = smiles.count("=O") + smiles.count("O=")
-    return 0 < carbonyls < smiles.count("=") and smiles.count("O") > 1
+    return smiles.count("=") > max(carbonyls, 1) and smiles.count("O") > 1
 
 
 def without_handedness(smiles: str) -> str:

@@ -1,7 +1,7 @@
 """Descriptors for a column of structures: the work behind `describe`, wherever it is called."""
 
 import warnings
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +11,8 @@ import numpy as np
 from molgauge.contract import MolgaugeError
 from molgauge.inputs import Sheet, free_prefix, one_or_many
 from molgauge.prediction import Batch, Rows
-from molgauge.prediction.columns import Columns, concatenated
+from molgauge.prediction.columns import Columns
+from molgauge.prediction.streaming import stream_columns
 from molgauge.registry import Registry
 from molgauge.training import DataWarning
 from molgauge.workers import Jobs, Workers
@@ -24,7 +25,6 @@ Payload = TypeVar("Payload")
 
 # Far fewer rows than in prediction, since a descriptor may need a conformer.
 PIECE_ROWS = 250
-_CELLS_WORTH_A_POOL = 10_000
 _CAUSES_KEPT, _CAUSES_SHOWN = 1000, 5
 
 
@@ -114,22 +114,7 @@ def stream_descriptors(
     total: int | None = None,
 ) -> Iterator[tuple[Payload, Columns]]:
     """Each payload, such as the table that its batch came from, with the columns to append."""
-    waiting: deque[tuple[Payload, int]] = deque()
-
-    def pieces() -> Iterator[Batch]:
-        for payload, batch in batches:
-            waiting.append((payload, len(batch)))
-            yield from batch.split(PIECE_ROWS)
-
-    fewest = max(2, _CELLS_WORTH_A_POOL // (PIECE_ROWS * len(describer.column_of)))
-    done, rows = [], 0
-    for columns, counted in workers.stream(describer, pieces(), "Describing", total, len, fewest):
-        gaps.add(counted)
-        done.append(columns)
-        rows += counted.rows
-        if rows == waiting[0][1]:
-            yield waiting.popleft()[0], concatenated(done)
-            done, rows = [], 0
+    return stream_columns(describer, batches, workers, gaps.add, "Describing", total, PIECE_ROWS)
 
 
 def describe(
@@ -150,7 +135,7 @@ def describe(
         descriptors: Names, such as `"ZEP"`, or groups, such as `"polymer"`.
         column: The structure column, if it cannot be told from the others.
         fractions: The column of a copolymer's weight fractions, such as `0.72;0.28`.
-        jobs: A number of processes, or `Workers`. By default all cores, for a large input.
+        jobs: A number of processes, or a Dask scheduler's address. By default all cores.
         registry: The plugins to use; by default, those installed.
     """
     sheet = Sheet.of(data, column)

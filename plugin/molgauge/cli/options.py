@@ -1,10 +1,13 @@
 """Options that several subcommands share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import click
 
 from molgauge.workers import Workers
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -16,7 +19,10 @@ def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) 
 
 
 def _workers(context: click.Context, _: click.Parameter, jobs: int | None) -> Workers:
-    return Workers.of(jobs)
+    scheduler = context.meta.get("scheduler")
+    if jobs and scheduler is not None:
+        raise click.BadParameter("with --scheduler, the cluster's workers do the work")
+    return Workers.of(jobs if scheduler is None else scheduler)
 
 
 def _number_or_column(
@@ -31,7 +37,15 @@ def _number_or_column(
 column = click.option(
     "--column", metavar="NAME", help="The structure column, if it cannot be told from the others."
 )
-jobs = click.option(
+_scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    is_eager=True,
+    expose_value=False,
+    callback=lambda context, _, address: context.meta.update(scheduler=address),
+    help="Run on the Dask cluster of this scheduler.",
+)
+_jobs = click.option(
     "--jobs",
     "workers",
     type=click.IntRange(1),
@@ -64,3 +78,8 @@ unit = click.option(
     "--unit", multiple=True, help="The target's unit, such as °C or MPa, if not the property's."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def jobs(command: Command) -> Command:
+    """`--jobs` and `--scheduler`, which reach the command as one argument, `workers`."""
+    return _jobs(_scheduler(command))

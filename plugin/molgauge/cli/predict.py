@@ -1,5 +1,6 @@
 """`molgauge predict`."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,9 +8,8 @@ import click
 
 from molgauge.cli import options, terminal
 from molgauge.cli.sources import input_batches
-from molgauge.inputs import Sheet
-from molgauge.prediction import Batch, Predictor, Tally, stream_predictions
-from molgauge.tables import with_columns, write_batches
+from molgauge.prediction import Predictor, Reading, Tally, predicted_tables, write_parts
+from molgauge.tables import write_batches
 from molgauge.workers import Workers
 
 
@@ -52,22 +52,21 @@ def command(
 ) -> None:
     """Append predictions to a table.
 
-    INPUT is a file, - for standard input, or SMILES typed out.
+    INPUT is a file, - for standard input, or SMILES typed out. With -o FOLDER/, each input file
+    (or each in an input folder) gets an output of its own, and a stopped run can be taken up.
     """
+    predictor = Predictor(properties, models, neighbours=neighbours, options=settings)
+    reading = Reading(column, temperature, fractions)
+    if output and output.endswith(("/", os.sep)):
+        terminal.say(write_parts(predictor, inputs, output, reading, workers))
+        return
     first, tables = input_batches(inputs, column)
-    column = Sheet.of(first).structure_column(column)
-    predictor = Predictor(
-        properties, models, taken=first.column_names, neighbours=neighbours, options=settings
-    )
-    tally = Tally()
-    batches = ((each, Batch.of(Sheet.of(each), column, temperature, fractions)) for each in tables)
-    results = (
-        with_columns(*pair) for pair in stream_predictions(predictor, batches, workers, tally)
-    )
+    reading, predictor, tally = reading.of(first), predictor.beside(first.column_names), Tally()
+    results = predicted_tables(predictor, tables, reading, workers, tally)
     if terminal.is_shown(output):
-        _show(terminal.first_records(results), column, predictor)
+        _show(terminal.first_records(results), str(reading.column), predictor)
     else:
-        write_batches(results, output, column)
+        write_batches(results, output, reading.column)
     terminal.say(tally)
 
 

@@ -3,11 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+from molgauge.errors import MolgaugeError as MolgaugeError
+
 _MOST_LISTED = 15
-
-
-class MolgaugeError(Exception):
-    """A mistake in the input or the settings. Its message is enough, without a traceback."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> MolgaugeError:

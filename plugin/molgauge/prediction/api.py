@@ -1,13 +1,15 @@
-"""`molgauge.predict`."""
+"""`molgauge.predict` and `molgauge.predict_parts`."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from molgauge.inputs import Sheet
+from molgauge.inputs import Sheet, one_or_many
 from molgauge.prediction.choosing import ModelSource
+from molgauge.prediction.parts import write_parts
 from molgauge.prediction.predictor import Predictor
 from molgauge.prediction.rows import Batch
-from molgauge.prediction.streaming import stream_predictions
+from molgauge.prediction.streaming import Reading, Tally, stream_predictions
 from molgauge.registry import Registry
 from molgauge.workers import Jobs, Workers
 
@@ -39,7 +41,7 @@ def predict(
         fractions: The column of a copolymer's weight fractions, such as `0.72;0.28`.
         neighbours: How many of the nearest measured molecules to add.
         options: Those of the estimator's options that may change after training.
-        jobs: A number of processes, or `Workers`. By default all cores, for a large input.
+        jobs: A number of processes, or a Dask scheduler's address. By default all cores.
         registry: The plugins to use; by default, those installed.
     """
     sheet = Sheet.of(data, column)
@@ -55,3 +57,29 @@ def predict(
     workers = Workers.of(jobs)
     [(_, columns)] = stream_predictions(predictor, [(None, batch)], workers, total=len(batch))
     return sheet.frame_with(columns)
+
+
+def predict_parts(
+    inputs: str | Path | Sequence[str | Path],
+    folder: str | Path,
+    properties: str | Sequence[str] | None = None,
+    model: ModelSource | Sequence[ModelSource] | None = None,
+    *,
+    column: str | None = None,
+    temperature: float | str | None = None,
+    fractions: str | None = None,
+    neighbours: int = 0,
+    options: Mapping[str, Any] | None = None,
+    jobs: Jobs = None,
+    registry: Registry | None = None,
+) -> Tally:
+    """Like `predict`, from files and folders of them to files of the same names in `folder`.
+
+    Parts that an earlier call finished with the same input, models and settings are kept.
+    Returns the counts of the verdicts in all the parts.
+    """
+    predictor = Predictor(
+        properties, model, neighbours=neighbours, options=options, registry=registry
+    )
+    reading = Reading(column, temperature, fractions)
+    return write_parts(predictor, one_or_many(inputs), folder, reading, Workers.of(jobs))

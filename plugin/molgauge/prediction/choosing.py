@@ -69,17 +69,22 @@ def with_options(registry: Registry, model: Model, options: Mapping[str, Any]) -
     return Model(replace(model.card, options=vars(changed)), model.parts, evidence)
 
 
-def _models(registry: Registry, source: ModelSource) -> Sequence[Model | Shipped]:
+def loaded(registry: Registry, source: ModelSource) -> Model | str:
+    """A model for a file; an estimator's id stays as it is."""
     if isinstance(source, Model):
-        model = source
-    elif source not in registry.estimators and (Path(source).suffix or Path(source).is_file()):
-        model = load_model(source)
-    elif shipped := _shipped(registry, registry.estimator(str(source)).id):
+        return source
+    is_file = source not in registry.estimators and (Path(source).suffix or Path(source).is_file())
+    return load_model(source) if is_file else str(source)
+
+
+def _models(registry: Registry, source: ModelSource) -> Sequence[Model | Shipped]:
+    source = loaded(registry, source)
+    if isinstance(source, Model):
+        registry.estimator(source.card.estimator)
+        return [source]
+    if shipped := _shipped(registry, registry.estimator(source).id):
         return shipped
-    else:
-        raise MolgaugeError(f"{source} ships no model; train one, and name its file")
-    registry.estimator(model.card.estimator)
-    return [model]
+    raise MolgaugeError(f"{source} ships no model; train one, and name its file")
 
 
 def _shipped(registry: Registry, estimator_id: str | None) -> list[Shipped]:

@@ -1,6 +1,8 @@
 """The predictor behind Python, the command line and KNIME: a batch of cells in, columns out."""
 
+import hashlib
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from molgauge.contract import STANDARD_CELSIUS, MolgaugeError, Verdict
 from molgauge.inputs import free_prefix, one_or_many
 from molgauge.models import Model
 from molgauge.prediction.assessment import Assessment, BoundModel
-from molgauge.prediction.choosing import ModelSource, Route, choose_routes, with_options
+from molgauge.prediction.choosing import ModelSource, Route, choose_routes, loaded, with_options
 from molgauge.prediction.columns import Columns, neighbour_columns, prediction_columns
 from molgauge.prediction.rows import Rows
 from molgauge.registry import Registry, Shipped
@@ -37,9 +39,32 @@ class Predictor:
         if not 0 <= neighbours <= MOST_NEIGHBOURS:
             raise MolgaugeError(f"the number of neighbours must be from 0 to {MOST_NEIGHBOURS}")
         self.registry = registry or Registry.installed()
-        self.routes = choose_routes(self.registry, one_or_many(properties), one_or_many(model))
+        names = one_or_many(properties)
+        models = [loaded(self.registry, source) for source in one_or_many(model)]
+        self.routes = choose_routes(self.registry, names, models)
         self._taken, self._neighbours, self._options = list(taken), neighbours, options or {}
         self._bound: dict[Model | Shipped, BoundModel] = {}
+        self._remake = partial(
+            Predictor, names, models, neighbours=neighbours, options=options, registry=registry
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker finds the shipped models in its own installation, wherever that is."""
+        return partial(self._remake, taken=self._taken), ()
+
+    def beside(self, taken: Collection[Any]) -> "Predictor":
+        """The same, for a table with other column names."""
+        return self._remake(taken=taken)
+
+    def fingerprint(self) -> str:
+        """Changes with anything that could change a prediction."""
+        names = [route.property.name for route in self.routes]
+        settings = names, self._neighbours, self._options, self.registry.versions
+        digest = hashlib.sha256(repr(settings).encode())
+        bound = (self.bound(route, polymers) for route in self.routes for polymers in (False, True))
+        for each in dict.fromkeys(bound):
+            digest.update(each.model.to_bytes())
+        return digest.hexdigest()
 
     def empty_columns(self) -> Columns:
         """The names and types of what is appended."""

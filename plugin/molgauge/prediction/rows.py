@@ -1,6 +1,6 @@
 """A column of structures, parsed once, with each row's place kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,12 +43,9 @@ class Batch:
     def __len__(self) -> int:
         return len(self.structures)
 
-    def split(self, size: int) -> Iterator["Batch"]:
-        """At least one piece, even of an empty batch."""
-        for start in range(0, max(len(self), 1), size):
-            rows = slice(start, start + size)
-            fractions = None if self.fractions is None else self.fractions[rows]
-            yield Batch(self.structures[rows], self.celsius[rows], fractions)
+    def rows(self, start: int, end: int) -> "Batch":
+        fractions = None if self.fractions is None else self.fractions[start:end]
+        return Batch(self.structures[start:end], self.celsius[start:end], fractions)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,31 @@
 """Running a predictor over a stream of batches, in constant memory and on any workers."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from molgauge.contract import Verdict
+from molgauge.inputs import Sheet
 from molgauge.prediction.columns import Columns, concatenated
 from molgauge.prediction.predictor import Predictor
 from molgauge.prediction.rows import Batch, Rows
+from molgauge.tables import with_columns
 from molgauge.workers import Workers
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 Payload = TypeVar("Payload")
+Counted = TypeVar("Counted")
 
 BATCH_ROWS = 2000
-_BATCHES_WORTH_A_POOL = 10
+_FEWEST_ROWS = 64
+_ROWS_WORTH_A_POOL = 50_000
 _CAUSES_KEPT = 100
 
 
@@ -40,6 +48,33 @@ class Tally:
         return f"{total:,} row{'' if total == 1 else 's'}: {counts}{because}"
 
 
+@dataclass(frozen=True)
+class Reading:
+    """Where a table holds what prediction needs. `temperature` is in °C, or names a column."""
+
+    column: str | None = None
+    temperature: float | str | None = None
+    fractions: str | None = None
+
+    def of(self, table: Any) -> "Reading":
+        """With the structure column settled, so that later batches cannot choose another."""
+        return replace(self, column=Sheet.of(table).structure_column(self.column))
+
+    def batch(self, table: Any) -> Batch:
+        return Batch.of(Sheet.of(table), self.column, self.temperature, self.fractions)
+
+
+def predicted_tables(
+    predictor: Predictor,
+    tables: Iterable["pa.Table"],
+    reading: Reading,
+    workers: Workers,
+    tally: Tally,
+) -> Iterator["pa.Table"]:
+    batches = ((table, reading.batch(table)) for table in tables)
+    return (with_columns(*pair) for pair in stream_predictions(predictor, batches, workers, tally))
+
+
 def stream_predictions(
     predictor: Predictor,
     batches: Iterable[tuple[Payload, Batch]],
@@ -48,21 +83,35 @@ def stream_predictions(
     total: int | None = None,
 ) -> Iterator[tuple[Payload, Columns]]:
     """Each payload, such as the table that its batch came from, with the columns to append."""
+    task, count = partial(predict_batch, predictor), (tally or Tally()).add
+    return stream_columns(task, batches, workers, count, "Predicting", total, BATCH_ROWS)
+
+
+def stream_columns(
+    task: Callable[[Batch], tuple[Columns, Counted]],
+    batches: Iterable[tuple[Payload, Batch]],
+    workers: Workers,
+    count: Callable[[Counted], None],
+    what: str,
+    total: int | None,
+    most_rows: int,
+) -> Iterator[tuple[Payload, Columns]]:
+    """Pieces start small and grow, so that slow work on few rows is spread and shows progress."""
     waiting: deque[tuple[Payload, int]] = deque()
 
     def pieces() -> Iterator[Batch]:
+        rows = 0
         for payload, batch in batches:
-            split = list(batch.split(BATCH_ROWS))
-            waiting.append((payload, len(split)))
-            yield from split
+            ends = [0]
+            while len(ends) == 1 or ends[-1] < len(batch):
+                ends.append(ends[-1] + min(max((rows + ends[-1]) // 2, _FEWEST_ROWS), most_rows))
+            rows += len(batch)
+            waiting.append((payload, len(ends) - 1))
+            yield from (batch.rows(*span) for span in pairwise(ends))
 
-    done = []
-    task = partial(predict_batch, predictor)
-    for columns, counted in workers.stream(
-        task, pieces(), "Predicting", total, size=len, fewest=_BATCHES_WORTH_A_POOL
-    ):
-        if tally:
-            tally.add(counted)
+    done, fewest = [], _ROWS_WORTH_A_POOL // most_rows
+    for columns, counted in workers.stream(task, pieces(), what, total, len, fewest):
+        count(counted)
         done.append(columns)
         if len(done) == waiting[0][1]:
             yield waiting.popleft()[0], concatenated(done) if len(done) > 1 else columns

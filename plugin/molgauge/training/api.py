@@ -42,7 +42,7 @@ def train(
         options: The estimator's options, by name.
         seed: The same seed gives the same model, on any number of workers.
         start_from: A model to go on from, if the estimator can adapt one.
-        jobs: A number of processes, or `Workers`. By default all cores.
+        jobs: A number of processes, or a Dask scheduler's address. By default all cores.
         registry: The plugins to use; by default, those installed.
     """
     measurements = Measurements.read(

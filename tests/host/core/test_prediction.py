@@ -86,6 +86,7 @@ def test_workers_and_batches_change_nothing(model, registry, liquids, monkeypatc
     smiles = ["", *liquids["smiles"]]
     whole = molgauge.predict(smiles, model=model, registry=registry, jobs=1)
     monkeypatch.setattr(streaming, "BATCH_ROWS", 20)
+    monkeypatch.setattr(streaming, "_ROWS_WORTH_A_POOL", 100)
     spread = molgauge.predict(smiles, model=model, registry=registry, jobs=2)
     pd.testing.assert_frame_equal(whole, spread)
 

@@ -1,0 +1,67 @@
+"""The workers of a Dask cluster. Dask runs again what a lost worker was doing."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib.metadata import entry_points
+from typing import Any
+
+from molgauge.errors import MolgaugeError
+from molgauge.workers.parcel import Delivery, Parcel
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
+    """Leaving the block cancels whatever is still to do."""
+    with _connect(address) as client:
+        from distributed import KilledWorker
+        from distributed.comm import CommClosedError
+
+        def capacity() -> int:
+            return max(sum(client.nthreads().values()), 1)
+
+        if not client.nthreads():
+            logging.getLogger("molgauge").warning("Waiting for a worker to join %s", address)
+        # As a task, the parcel travels once, and outlives any worker that holds it.
+        sent = client.submit(_opened, parcel, _plugin_versions(), pure=False)
+        try:
+            yield Delivery(partial(client.get_executor().submit, _run, sent), capacity)
+        except KilledWorker as error:
+            problem = "several workers died on the same piece of work, perhaps out of memory"
+            raise MolgaugeError(problem) from error
+        except (CancelledError, CommClosedError) as error:
+            raise MolgaugeError(f"lost the scheduler at {address}") from error
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise MolgaugeError("a cluster needs Dask: install molgauge's `dask` extra") from error
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise MolgaugeError(f"no Dask scheduler answers at '{address}' ({error})") from error
+
+
+def _opened(parcel: Parcel, versions: dict[str, str]) -> tuple[Parcel, dict[str, str]]:
+    return parcel, versions
+
+
+def _run(sent: tuple[Parcel, dict[str, str]], item: Any) -> Any:
+    """Another version has other shipped models, and would give other numbers."""
+    parcel, versions = sent
+    for name, version in versions.items():
+        if (theirs := _plugin_versions().get(name, "none")) != version:
+            raise MolgaugeError(f"{name} is {version} here, but a worker has {theirs}")
+    return parcel(item)
+
+
+@cache
+def _plugin_versions() -> dict[str, str]:
+    points = entry_points(group="molgauge")
+    return {point.dist.name: point.dist.version for point in points if point.dist}

@@ -1,0 +1,45 @@
+"""Processes on this computer. They are kept for the next piece of work."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+
+from molgauge.workers.parcel import Delivery, Parcel
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@contextmanager
+def in_pool(count: int, parcel: Parcel) -> Iterator[Delivery]:
+    import loky
+
+    pool = loky.get_reusable_executor(
+        count, env=_ONE_THREAD, initializer=_end_with_parent, initargs=(os.getpid(),)
+    )
+    try:
+        yield Delivery(partial(pool.submit, parcel), lambda: count)
+    except BaseException:
+        pool.shutdown(kill_workers=True)
+        raise
+
+
+@cache
+def cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def _end_with_parent(parent: int) -> None:
+    """A parent that is killed outright, as KNIME's is, cannot stop its workers."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's id
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,130 @@
+"""`Workers`: the one way in which anything runs in parallel."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from molgauge.errors import MolgaugeError
+from molgauge.progress import Progress, ProgressBar, no_progress
+from molgauge.workers.cluster import on_cluster
+from molgauge.workers.parcel import Item, Parcel, Result, on_one_thread
+from molgauge.workers.pool import cores, in_pool
+
+_POLL_SECONDS = 0.5
+_SECONDS_WORTH_A_POOL = 3
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where work runs: in this process, in a pool of `jobs` processes, or on a Dask cluster."""
+
+    jobs: int | None = None
+    """All cores by default."""
+    progress: Progress = no_progress
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then take the place of the pool."""
+
+    @classmethod
+    def of(cls, jobs: "Jobs") -> "Workers":
+        """What a caller's `jobs` means. Long work then shows a bar on a terminal."""
+        if isinstance(jobs, Workers):
+            return jobs
+        if isinstance(jobs, str):
+            return cls(None, ProgressBar(), jobs)
+        if jobs is not None and jobs < 1:
+            raise MolgaugeError(f"jobs must be 1 or more, not {jobs}")
+        return cls(jobs, ProgressBar())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Workers, (1,)  # work that is already in a worker stays there
+
+    @property
+    def count(self) -> int:
+        """The processes of the pool."""
+        return self.jobs or cores()
+
+    def map(
+        self, function: Callable[[Item], Result], items: Sequence[Item], what: str
+    ) -> list[Result]:
+        """`function` of each item, in order. Both must be picklable."""
+        return list(self.stream(function, items, what, len(items)))
+
+    def stream(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        what: str,
+        total: int | None = None,
+        size: Callable[[Item], int] = lambda item: 1,
+        fewest: int = 2,
+    ) -> Iterator[Result]:
+        """Like `map`, holding only a few items at once. Progress counts their `size`.
+
+        A pool takes a second to start, so fewer than `fewest` items get one only if they are slow.
+        """
+        done = 0
+
+        def report() -> None:
+            self.progress(what, done, total)
+
+        report()
+        for item, result in self._results(function, iter(items), size, fewest, report):
+            done += size(item)
+            report()
+            yield result
+        if done != total:
+            self.progress(what, done, done)
+
+    def _results(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterator[Item],
+        size: Callable[[Item], int],
+        fewest: int,
+        report: Callable[[], None],
+    ) -> Iterator[tuple[Item, Result]]:
+        ahead = deque(islice(items, fewest))
+        if not self.scheduler and len(ahead) < fewest:
+            yield from self._while_quick(function, ahead, size)
+        if ahead and not self.scheduler and self.count == 1:
+            yield from ((item, on_one_thread(function, item)) for item in chain(ahead, items))
+        elif ahead:
+            yield from self._in_parallel(Parcel(function), chain(ahead, items), report)
+
+    def _while_quick(
+        self, function: Callable[[Item], Result], items: deque[Item], size: Callable[[Item], int]
+    ) -> Iterator[tuple[Item, Result]]:
+        """Takes items until the rest are worth a pool. One slow item may only be loading code."""
+        paces = deque([0.0], maxlen=2)
+        while items:
+            if len(items) > 1 and min(paces) * sum(map(size, items)) > _SECONDS_WORTH_A_POOL:
+                return
+            item, start = items.popleft(), time.perf_counter()
+            result = on_one_thread(function, item)
+            paces.append((time.perf_counter() - start) / (size(item) or 1))
+            yield item, result
+
+    def _in_parallel(
+        self, parcel: Parcel, items: Iterator[Item], report: Callable[[], None]
+    ) -> Iterator[tuple[Item, Any]]:
+        pending: deque[tuple[Item, Future[Any]]] = deque()
+        address = self.scheduler
+        with on_cluster(address, parcel) if address else in_pool(self.count, parcel) as delivery:
+            while True:
+                room = max(3 * delivery.capacity() - len(pending), 0)
+                pending += [(item, delivery.submit(item)) for item in islice(items, room)]
+                if not pending:
+                    return
+                if wait([pending[0][1]], _POLL_SECONDS).done:
+                    item, future = pending.popleft()
+                    yield item, future.result()
+                else:
+                    report()
+
+
+Jobs = int | str | Workers | None
+"""A number of processes, the address of a Dask scheduler, or None for all cores."""
