@@ -1,0 +1,52 @@
+"""`molgauge series`."""
+
+import click
+
+from molgauge.cli import options, terminal
+from molgauge.homologues import series
+from molgauge.reports.series import series_report
+from molgauge.tables import atomic_path, read_table, with_columns, write_batches
+
+
+@click.command("series")
+@click.argument("file")
+@click.option("--target", required=True, metavar="COLUMN", help="The refractive indices.")
+@click.option("--repeats", required=True, metavar="COLUMN", help="The number of repeating units.")
+@click.option("--group", metavar="COLUMN", help="Each row's series, if there are several.")
+@click.option("--limit", type=float, help="The infinite chain's refractive index, if it is known.")
+@click.option("--shared-limit", is_flag=True, help="Fit one limit to all the series.")
+@click.option("-o", "--output", metavar="FILE", help="Write the rows with their fitted values.")
+@click.option("--report", metavar="FILE.html", help="Write a page with the curves.")
+@options.as_json
+def command(
+    file: str,
+    target: str,
+    repeats: str,
+    group: str | None,
+    limit: float | None,
+    shared_limit: bool,
+    output: str | None,
+    report: str | None,
+    as_json: bool,
+) -> None:
+    """Fit a homologous series, and give the limit of its refractive index.
+
+    The law is n² = (limit² N + B) / (N + C), for N repeating units.
+    """
+    table = read_table(file, target)
+    fit = series(table, target, repeats, group=group, limit=limit, shared_limit=shared_limit)
+    if output:
+        write_batches([with_columns(table, fit.columns)], output)
+    if report:
+        with atomic_path(report) as path:
+            path.write_text(series_report(fit), "utf-8")
+    for note in fit.notes:
+        terminal.say(note)
+    summary = {name: cells.tolist() for name, cells in fit.summary.items()}
+    records = [dict(zip(summary, row, strict=True)) for row in zip(*summary.values(), strict=True)]
+    if terminal.is_shown(None) and not as_json:
+        for record in records:  # on its side, as it would not fit a screen
+            title = record.pop("series")
+            terminal.show([{"figure": n, "value": cell} for n, cell in record.items()], title)
+    elif output != "-":
+        terminal.report(records, as_json)

@@ -1,0 +1,42 @@
+"""The page that explains predictions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from molgauge.explanation import Explanation
+from molgauge.reports.drawings import StructureCard, drawing
+from molgauge.reports.page import render
+
+MOST_EXPLAINED = 50
+
+
+def explanation_report(explanations: Sequence[Explanation], total: int | None = None) -> str:
+    """The first 50 explanations. `total` counts the rows of a table that they are the start of."""
+    sections = [_section(each) for each in explanations[:MOST_EXPLAINED]]
+    return render("explanation", sections=sections, total=total or len(explanations))
+
+
+def _section(found: Explanation) -> dict[str, Any]:
+    shares = np.array([atom.contribution for atom in found.atoms]) if found.atoms else None
+    is_drawn = bool(found.smiles) and not found.units
+    neighbours = [
+        StructureCard(
+            each.smiles,
+            f"similarity {each.similarity:.2f}",
+            {"measured": each.measured, "predicted when held out": each.held_out},
+        )
+        for each in found.neighbours
+    ]
+    return {
+        "found": found,
+        "drawing": drawing(found.smiles, shares, (760, 320)) if is_drawn else None,
+        "atoms": {
+            "atom": range(1, len(found.atoms) + 1),
+            "group": [atom.group for atom in found.atoms],
+            "contribution": [atom.contribution for atom in found.atoms],
+        },
+        "neighbours": neighbours,
+        "units": [(fraction, _section(unit)) for fraction, unit in found.units],
+    }
