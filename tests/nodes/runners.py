@@ -12,7 +12,7 @@ from tests.nodes.java_side import JavaNode, NodeError, TableFile
 
 from molgauge import Model, MolgaugeError, Registry, load_model
 from molgauge.tables import with_columns
-from molgauge_knime.kit import Appended, Call, Kind, ModelSpec, Table
+from molgauge_knime.kit import Appended, Call, Cancelled, Kind, ModelSpec, Table
 from molgauge_knime.nodes import all_nodes
 
 ROW_ID = "<RowID>"
@@ -39,8 +39,13 @@ def batches_of(columns, size=16):
     if ROW_ID not in table.column_names:
         ids = pa.array([f"id {row}" for row in range(len(table))], pa.string())
         table = table.add_column(0, ROW_ID, ids)
-    table = table.combine_chunks()
-    return [table.slice(start, size) for start in range(0, max(len(table), 1), size)]
+    batches = table.combine_chunks().to_batches(size) if len(table) else []
+    return [pa.table(batch) for batch in batches] or [table.schema.empty_table()]
+
+
+def added(table, to):
+    """The columns that were appended."""
+    return table.select(table.column_names[table.column_names.index(to.column_names[-1]) + 1 :])
 
 
 def _each(convert, given):
@@ -56,7 +61,7 @@ class OnArrow:
 
         def report(what, done, total):
             if len(progress) == cancel_after:
-                raise MolgaugeError("Canceled")
+                raise Cancelled("Canceled")
             progress.append(done / total if total else 0.0)
 
         assert chosen.keys() <= node.settings.keys()
@@ -68,7 +73,7 @@ class OnArrow:
             node.check_columns(call, specs)
             promised = [self._output(each, True) for each in node.configure(call, *specs)]
             outputs = [self._output(each) for each in node.execute(call, *inputs)]
-        except MolgaugeError as error:
+        except (MolgaugeError, Cancelled) as error:
             raise NodeError(str(error)) from error
         view = outputs.pop() if node.view else None
         for _, spec, output in zip(node.outputs, promised, outputs, strict=True):

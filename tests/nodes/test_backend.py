@@ -83,6 +83,15 @@ def test_dialogs_offer_only_what_fits(knime, model, liquids):
     assert "equation" in offered(knime.node("model-inspector").dialog(knime.port(model)), "table")
 
 
+def test_a_control_is_shown_only_while_it_counts(knime, liquids):
+    node = knime.node("estimator-comparison", split_column="gone")
+    rule = controls(node.dialog())["folds"]["rule"]
+    assert rule["effect"] == "SHOW"
+    assert rule["condition"]["scope"].endswith("/split")
+    assert "k-fold" in json.dumps(rule["condition"]["schema"])
+    assert node.configure(knime.port(liquids))
+
+
 def test_a_number_out_of_its_range_is_refused(knime, liquids):
     with pytest.raises(NodeError, match="-1"):
         knime("property-predictor", liquids, neighbours=-1)

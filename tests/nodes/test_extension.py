@@ -17,7 +17,8 @@ from molgauge_knime.kit.saved import NO_COLUMN
 
 FIXED = """
     property-predictor learner model-predictor model-reader model-writer model-inspector
-    descriptor-calculator
+    descriptor-calculator data-audit estimator-comparison model-validator
+    explain consensus homologous-series virtual-library
 """
 TRAINABLE = """
     unrooted-graph-machine graph-machine mlr rbf-network mlp pls pls-consensus zep

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pyarrow as pa
 import pytest
 from tests.nodes.java_side import NodeError
-from tests.nodes.runners import ROW_ID
+from tests.nodes.runners import ROW_ID, added
 
 from molgauge import Registry
 from molgauge_knime.controls.models import shipping_estimators
@@ -23,10 +23,6 @@ MIXED = pa.table(
     }
 )
 APPENDING = ["property-predictor", "predictor.joback", "descriptor-calculator"]
-
-
-def added(table, to):
-    return table.select(table.column_names[table.column_names.index(to.column_names[-1]) + 1 :])
 
 
 def test_all_properties_equal_the_command_lines(run, cli):

@@ -46,6 +46,10 @@ def write_settings(node: Node, instance: Any, changed: dict[str, Any]) -> None:
 
 def _group(node: Node, title: str, section: Section) -> Any:
     parameters = {key: _parameter(node, setting) for key, setting in section.items()}
+    for key, setting in section.items():
+        if setting.when:
+            condition = knext.OneOf(parameters[setting.when[0]], list(setting.when[1]))
+            parameters[key].rule(condition, knext.Effect.SHOW)
     defaults = {key: saved_default(setting) for key, setting in section.items()}
     group = knext.parameter_group(title)(type("Section", (), {**parameters, "__doc__": ""}))
 

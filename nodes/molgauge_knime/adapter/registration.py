@@ -9,7 +9,7 @@ import knime.extension as knext
 from molgauge import MolgaugeError
 from molgauge.progress import Progress
 from molgauge_knime.adapter import dialogs, ports
-from molgauge_knime.kit import Call, Category, Node, Port
+from molgauge_knime.kit import Call, Cancelled, Category, Node, Port
 
 _KEYWORDS = ["molgauge", "QSPR", "chemistry", "molecule", "property"]
 
@@ -50,8 +50,11 @@ class _Steps:
 
     def execute(self, context: Any, *inputs: Any) -> list[Any]:
         call = Call(dialogs.read_settings(self.node, self), _progress(context))
-        outputs = self.node.execute(call, *map(ports.object_in, inputs))
-        written = [ports.object_out(output) for output in outputs]  # streams do their work here
+        try:
+            outputs = self.node.execute(call, *map(ports.object_in, inputs))
+            written = [ports.object_out(output) for output in outputs]  # streams do their work here
+        except Cancelled:
+            raise MolgaugeError("Canceled") from None
         _tell(context, call)
         return written
 
@@ -89,7 +92,7 @@ def _icon(name: str) -> str:
 def _progress(context: Any) -> Progress:
     def report(what: str, done: int, total: int | None) -> None:
         if context.is_canceled():
-            raise MolgaugeError("Canceled")
+            raise Cancelled
         count = f"{done:,} of {total:,}" if total else f"{done:,}"
         context.set_progress(min(done / total, 1.0) if total else 0.0, f"{what}: {count}")
 

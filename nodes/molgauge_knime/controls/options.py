@@ -1,6 +1,6 @@
 """An estimator's options: as controls where the estimator is known, and else as lines of text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 from molgauge import MolgaugeError
@@ -41,12 +41,25 @@ def options(call: Call, settings: Mapping[str, Setting]) -> dict[str, Any]:
         for key, setting in settings.items()
         if key.startswith(_PREFIX) and call[key] != setting.default
     }
+    return given | {name.replace("-", "_"): value for name, value in _typed(call)}
+
+
+def options_by_estimator(call: Call) -> dict[str, dict[str, str]]:
+    given: dict[str, dict[str, str]] = {}
+    for name, value in _typed(call):
+        estimator, _, option = name.rpartition(".")
+        if not estimator:
+            raise MolgaugeError(f"Options: say whose option '{name}' is, as in mlr.{name}")
+        given.setdefault(estimator, {})[option.replace("-", "_")] = value
+    return given
+
+
+def _typed(call: Call) -> Iterator[tuple[str, str]]:
     for line in filter(str.strip, call.settings.get("options", "").splitlines()):
         name, equals, value = line.partition("=")
         if not equals:
             raise MolgaugeError(f"Options: '{line}' is not name=value")
-        given[name.strip().replace("-", "_")] = value.strip()
-    return given
+        yield name.strip(), value.strip()
 
 
 def _control(option: Option, default: Any) -> Setting:

@@ -1,10 +1,13 @@
 """The structure column, picked automatically where it can be."""
 
 from contextlib import suppress
+from functools import partial
 
 from molgauge import MolgaugeError
 from molgauge.tables import structure_column
 from molgauge_knime.kit import Call, Column, Kind, Port, Section, Table
+
+_SAMPLE = 50
 
 MOLECULES = Port("Molecules", "A table with a column of structures.")
 
@@ -39,4 +42,4 @@ def structures(call: Call, table: Table) -> str:
     texts = table.names(Kind.TEXT)
     if call["column"] or not table.rows:
         return str(call["column"] or texts[0])
-    return next(table.sheets(*texts)).structure_column()
+    return structure_column(texts, partial(table.sheet().cells, most=_SAMPLE))

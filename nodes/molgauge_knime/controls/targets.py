@@ -12,7 +12,7 @@ from molgauge_knime.kit import Call, Choice, Column, Kind, ManyColumns, Port, Se
 AS_NAMED = "as the column is named"
 MEASURED = Port("Measurements", "A table with structures and their measured values.")
 
-_KINDS = (Kind.NUMBER, Kind.TEXT)
+MEASURED_KINDS = (Kind.NUMBER, Kind.TEXT)
 _PICKED = "A column named after a property, such as `boiling_point_K`, is picked automatically."
 
 
@@ -21,10 +21,12 @@ def target_controls(registry: Registry, several: bool = False) -> Section:
     section = dict(STRUCTURES)
     if several:
         section["targets"] = ManyColumns(
-            "Target columns", f"What to learn. {_PICKED}", kinds=_KINDS
+            "Target columns", f"What to learn. {_PICKED}", kinds=MEASURED_KINDS
         )
     else:
-        section["target"] = Column("Target column", f"The measurements. {_PICKED}", kinds=_KINDS)
+        section["target"] = Column(
+            "Target column", f"The measurements. {_PICKED}", kinds=MEASURED_KINDS
+        )
     section["property"] = Choice(
         "Property",
         "What the target holds. A name that is no known property makes a property of your own.",
@@ -51,7 +53,7 @@ def pick_targets(
     key = "targets" if "targets" in call.settings else "target"
     if not call[key]:
         wanted = _properties(call) or among or registry.properties
-        named = [n for n in table.names(*_KINDS) if registry.property(n, True).name in wanted]
+        named = named_after(wanted, table, registry)
         if not named:
             raise MolgaugeError("choose the column of measurements")
         call.settings[key] = named[:1] if key == "targets" else named[0]
@@ -61,20 +63,31 @@ def pick_targets(
     return [each for each, _ in found]
 
 
-def target_arguments(call: Call, table: Table, *further: str) -> dict[str, Any]:
-    """The arguments by which the host's functions read measurements, and any further columns."""
-    column, targets = structures(call, table), _columns(call, table)
-    return {
-        "data": table.sheet(column, *targets, *further),
-        "target": targets,
-        "properties": _properties(call),
-        "unit": _units(call),
-        "column": column,
-    }
+def named_after(properties: Collection[str], table: Table, registry: Registry) -> list[str]:
+    names = table.names(*MEASURED_KINDS)
+    return [name for name in names if registry.property(name, or_new=True).name in properties]
 
 
 def measurements(call: Call, table: Table, registry: Registry) -> Measurements:
-    return Measurements.read(**target_arguments(call, table), registry=registry)
+    return Measurements.read(
+        table.sheet(),
+        _columns(call, table),
+        _properties(call),
+        unit=_units(call),
+        column=structures(call, table),
+        registry=registry,
+    )
+
+
+def target_arguments(call: Call, table: Table) -> dict[str, Any]:
+    """Those by which the host's functions read one column of measurements."""
+    return {
+        "data": table.sheet(),
+        "target": call["target"],
+        "property": next(iter(_properties(call)), None),
+        "unit": call["unit"].strip() or None,
+        "column": structures(call, table),
+    }
 
 
 def _columns(call: Call, table: Table) -> list[str]:

@@ -1,7 +1,7 @@
 """What nodes are made of: ports, settings, tables and the class that joins them."""
 
 from molgauge_knime.kit.models import ModelSpec
-from molgauge_knime.kit.node import Call, Category, Node, Port
+from molgauge_knime.kit.node import Call, Cancelled, Category, Node, Port, view_of
 from molgauge_knime.kit.settings import (
     Choice,
     Column,
@@ -14,11 +14,12 @@ from molgauge_knime.kit.settings import (
     Ticks,
     Value,
 )
-from molgauge_knime.kit.tables import Appended, Columns, Kind, Table, typed_columns
+from molgauge_knime.kit.tables import Appended, Columns, Kind, Table
 
 __all__ = [
     "Appended",
     "Call",
+    "Cancelled",
     "Category",
     "Choice",
     "Column",
@@ -36,5 +37,5 @@ __all__ = [
     "Table",
     "Ticks",
     "Value",
-    "typed_columns",
+    "view_of",
 ]

@@ -36,6 +36,10 @@ class Port:
     """An input that the user may add any number of times. The node gets a list."""
 
 
+class Cancelled(BaseException):
+    """Like Ctrl-C, it passes the handlers that let work go on after one estimator has failed."""
+
+
 @dataclass
 class Call:
     """One `configure` or `execute`: the settings going in, and the messages coming out."""
@@ -53,6 +57,13 @@ class Call:
     @property
     def workers(self) -> Workers:
         return Workers(self.settings.get("jobs") or None, self.progress)
+
+
+def view_of(result: Any) -> str:
+    """The host's report. It is slow to import, and only an execution needs it."""
+    from molgauge.reports import report
+
+    return report(result)
 
 
 class Node(ABC):
@@ -108,7 +119,8 @@ class Node(ABC):
     def check_columns(self, call: Call, inputs: Sequence[Any]) -> None:
         """A dialog offers only fitting columns, but the table may have changed since."""
         for key, setting in self.settings.items():
-            if isinstance(setting, Column | ManyColumns) and call[key]:
+            is_shown = not setting.when or call[setting.when[0]] in setting.when[1]
+            if isinstance(setting, Column | ManyColumns) and call[key] and is_shown:
                 table: Table = inputs[self.table_port]
                 for name in call[key] if isinstance(setting, ManyColumns) else [call[key]]:
                     if name not in table.kinds:

@@ -16,6 +16,8 @@ class Setting:
     default: Any = ""
     _: KW_ONLY
     advanced: bool = False
+    when: tuple[str, Sequence[str]] | None = None
+    """It is shown only while that drop-down of its section has one of those values."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Tables as nodes see them: Arrow batches, of which only the columns in use become Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from molgauge.tables import with_columns
 if TYPE_CHECKING:
     import pyarrow as pa
 
-__all__ = ["Appended", "Columns", "Kind", "Table", "typed_columns"]
+__all__ = ["Appended", "Columns", "Kind", "Table"]
 
 
 class Kind(Enum):
@@ -33,20 +35,26 @@ class Table:
     kinds: Mapping[str, Kind]
     rows: int = 0
     batches: Callable[[], Iterable["pa.Table"]] = tuple
-    """At least one batch, even of no rows, on every call. Row ids travel in a column of theirs."""
+    """At least one batch, even of no rows, on every call. Its first column holds the row ids."""
 
     def names(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]
 
-    def sheets(self, *names: str | None) -> Iterator[Sheet]:
-        """Some columns of each batch."""
-        for batch in self.batches():
-            yield Sheet.of({name: _cells(batch[name]) for name in names if name})
+    def row_ids(self) -> list[str]:
+        return [each for batch in self.batches() for each in batch.column(0).to_pylist()]
 
-    def sheet(self, *names: str | None) -> Sheet:
-        """Some columns of the whole table."""
-        sheets = list(self.sheets(*names))
-        return Sheet.of({n: [c for each in sheets for c in each.table[n]] for n in sheets[0].names})
+    def sheet(self) -> Sheet:
+        """The whole table, as the host reads it."""
+        return Sheet(self, list(self.kinds), self._cells)
+
+    def sheets(self) -> Iterator[Sheet]:
+        """One for each batch."""
+        for batch in self.batches():
+            yield Table(self.kinds, len(batch), partial(list, [batch])).sheet()
+
+    def _cells(self, name: str, most: int | None) -> list[Any]:
+        chunks = (chunk for batch in self.batches() for chunk in batch[name].chunks)
+        return list(islice(chain.from_iterable(map(_stored, chunks)), most))
 
 
 @dataclass(frozen=True)
@@ -68,30 +76,13 @@ class Appended:
             yield with_columns(batch, columns)
 
 
-def typed_columns(types: Mapping[str, type], records: Sequence[Mapping[str, Any]] = ()) -> Columns:
-    """A new table of `str`, `float`, `int` and `bool` columns, whatever the records hold."""
-    columns: Columns = {}
-    for name, kind in types.items():
-        cells = [record.get(name) for record in records]
-        if kind is str:
-            columns[name] = np.array([None if c is None else str(c) for c in cells], object)
-        else:
-            missing = [cell is None for cell in cells]
-            values = np.array([0 if cell is None else cell for cell in cells], kind)
-            columns[name] = np.ma.MaskedArray(values, missing)
-    return columns
-
-
-def _cells(column: "pa.ChunkedArray") -> list[Any]:
+def _stored(chunk: "pa.Array") -> Any:
     """A chemistry cell as it is stored: text, or RDKit's bytes.
 
     KNIME's own decoding takes time quadratic in the rows, and one bad cell would end it.
     """
-    cells = []
-    for chunk in column.chunks:
-        if getattr(chunk.type, "extension_name", None) == "knime.logical_type":
-            chunk = chunk.storage
-            if chunk.type.num_fields:  # an adapter cell: the structure, then its conversions
-                chunk = chunk.flatten()[0]
-        cells += chunk.to_pylist()
-    return cells
+    if getattr(chunk.type, "extension_name", None) == "knime.logical_type":
+        chunk = chunk.storage
+        if chunk.type.num_fields:  # an adapter cell: the structure, then its conversions
+            chunk = chunk.flatten()[0]
+    return chunk.to_pylist()

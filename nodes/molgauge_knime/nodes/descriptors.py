@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from molgauge.description import Describer, Gaps, stream_descriptors
-from molgauge_knime.controls.conditions import CONDITIONS, batches
+from molgauge_knime.controls.conditions import FRACTIONS, batches
 from molgauge_knime.controls.options import JOBS
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
 from molgauge_knime.kit import Appended, Call, Category, Columns, Dialog, Node, Port, Table, Ticks
@@ -28,7 +28,7 @@ class DescriptorCalculator(Node):
         sizes = {group: f"{len(descriptors.expand([group]))} descriptors" for group in groups}
         singles = {name: each.description for name, each in descriptors.items()}
         return {
-            "Input": {**STRUCTURES, "fractions": CONDITIONS["fractions"]},
+            "Input": STRUCTURES | FRACTIONS,
             "Descriptors": {
                 "groups": Ticks("Groups", "Whole groups of descriptors.", ["fast"], choices=sizes),
                 "descriptors": Ticks("Descriptors", "Single ones, as well.", [], choices=singles),

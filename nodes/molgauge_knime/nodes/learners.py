@@ -10,8 +10,18 @@ from molgauge.training.fitting import check_suits
 from molgauge_knime.controls.models import estimator_choice
 from molgauge_knime.controls.options import JOBS, SEED, option_controls, option_lines, options
 from molgauge_knime.controls.targets import MEASURED, measurements, pick_targets, target_controls
-from molgauge_knime.kit import Call, Category, Dialog, ModelSpec, Node, Port, Section, Table
-from molgauge_knime.nodes.models import FIT_VIEW, SCORES, fit_view, scores
+from molgauge_knime.kit import (
+    Call,
+    Category,
+    Dialog,
+    ModelSpec,
+    Node,
+    Port,
+    Section,
+    Table,
+    view_of,
+)
+from molgauge_knime.nodes.models import FIT_VIEW, SCORES, scores
 
 _START = Port(
     "Start from",
@@ -59,7 +69,7 @@ class _Learning(Node):
         call.warnings += model.card.notes
         for name, figures in model.card.scores.items():
             call.variables |= {f"{name}_{figure}": value for figure, value in figures.items()}
-        return [model, scores(model), fit_view(model)]
+        return [model, scores(model), view_of(model)]
 
 
 class Learner(_Learning):

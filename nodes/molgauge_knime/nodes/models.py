@@ -7,6 +7,7 @@ from typing import Any
 from molgauge import Model, MolgaugeError, load_model
 from molgauge.contract import unknown
 from molgauge.registry import Shipped
+from molgauge.tables.records import record_columns
 from molgauge_knime.controls.models import MODEL
 from molgauge_knime.kit import (
     Call,
@@ -19,7 +20,7 @@ from molgauge_knime.kit import (
     Node,
     Port,
     Value,
-    typed_columns,
+    view_of,
 )
 from molgauge_knime.kit.models import TYPES
 
@@ -37,13 +38,7 @@ def scores(model: Model | None = None) -> Columns:
         for each in (model.card.properties if model else ())
         if model
     ]
-    return typed_columns(_SCORES | {"MAE": float, "RMSE": float}, records)
-
-
-def fit_view(model: Model) -> str:
-    from molgauge.reports import model_report
-
-    return model_report(model)
+    return record_columns(_SCORES | {"MAE": float, "RMSE": float}, records)
 
 
 class ModelReader(Node):
@@ -59,7 +54,8 @@ class ModelReader(Node):
 
     def dialog(self) -> Dialog:
         source = Choice("Model", "A file, or a shipped model.", _FILE, choices=self._sources())
-        return {"Input": {"source": source, "path": FilePath("File", "A `.molgauge` file.")}}
+        path = FilePath("File", "A `.molgauge` file.", when=("source", [_FILE]))
+        return {"Input": {"source": source, "path": path}}
 
     def configure(self, call: Call) -> list[Any]:
         return [ModelSpec.of(self._model(call))]
@@ -151,7 +147,7 @@ class ModelInspector(Node):
     def configure(self, call: Call, model: ModelSpec) -> list[Any]:
         if model.tables is None:
             return [None, None, scores()]
-        return [typed_columns(_chosen(call, model)[1]), typed_columns(_rows(model)), scores()]
+        return [record_columns(_chosen(call, model)[1]), record_columns(_rows(model)), scores()]
 
     def execute(self, call: Call, model: Model) -> list[Any]:
         spec = ModelSpec.of(model)
@@ -163,10 +159,10 @@ class ModelInspector(Node):
             own = {n: vars(examples)[n] for n in ("smiles", "measured", "held_out")}
             rows += [{"property": target} | r for r in _records({**examples.diagnostics, **own})]
         return [
-            typed_columns(types, _records(model.tables.get(name, {}))),
-            typed_columns(_rows(spec), rows),
+            record_columns(types, _records(model.tables.get(name, {}))),
+            record_columns(_rows(spec), rows),
             scores(model),
-            fit_view(model),
+            view_of(model),
         ]
 
 

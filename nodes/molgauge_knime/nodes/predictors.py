@@ -1,16 +1,17 @@
 """The nodes that append predictions."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from molgauge import Estimator, Model, MolgaugeError, Property, Registry
 from molgauge.contract import options_of
-from molgauge.prediction import ModelSource, Predictor, Tally, choose_routes, stream_predictions
+from molgauge.inputs import one_or_many
+from molgauge.prediction import ModelSource, Predictor, choose_routes
 from molgauge.prediction.choosing import DEFAULT_PROPERTY, with_options
 from molgauge.prediction.predictor import MOST_NEIGHBOURS
-from molgauge_knime.controls.conditions import CONDITIONS, batches, report_tally
-from molgauge_knime.controls.models import BEST, MODEL, shipped_choice
+from molgauge_knime.controls.conditions import CONDITIONS, predictions
+from molgauge_knime.controls.models import MODEL, chosen_shipped, shipped_choice
 from molgauge_knime.controls.options import JOBS, option_controls, option_lines, options
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
 from molgauge_knime.kit import (
@@ -18,7 +19,6 @@ from molgauge_knime.kit import (
     Call,
     Category,
     Choice,
-    Columns,
     Dialog,
     ModelSpec,
     Node,
@@ -83,7 +83,7 @@ class _Predicting(Node):
 
     def execute(self, call: Call, *inputs: Any) -> list[Any]:
         *models, table = inputs
-        return [Appended(table, _stream(call, table, self._predictor(call, table, models)))]
+        return [Appended(table, predictions(call, table, self._predictor(call, table, models)))]
 
     def _predictor(self, call: Call, table: Table, models: list[Model]) -> Predictor:
         properties, sources = self.choice(call, *models)
@@ -118,8 +118,7 @@ class PropertyPredictor(_Predicting):
         }
 
     def choice(self, call: Call, *models: Model) -> tuple[list[str], list[ModelSource]]:
-        chosen = [] if call["estimator"] == BEST else [self.registry.estimator(call["estimator"])]
-        return call["properties"], [each.id for each in chosen]
+        return call["properties"], one_or_many(chosen_shipped(call, self.registry))
 
 
 class EstimatorPredictor(_Predicting):
@@ -167,14 +166,6 @@ class ModelPredictor(_Predicting):
 
     def choice(self, call: Call, *models: Model) -> tuple[list[str], list[ModelSource]]:
         return [call["property"]], list(models)
-
-
-def _stream(call: Call, table: Table, predictor: Predictor) -> Iterator[Columns]:
-    tally = Tally()
-    work = ((None, batch) for batch in batches(call, table))
-    for _, columns in stream_predictions(predictor, work, call.workers, tally, table.rows):
-        yield columns
-    report_tally(call, tally)
 
 
 def _ticks(properties: Iterable[Property], default: list[str]) -> Ticks:

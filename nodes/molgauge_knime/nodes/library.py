@@ -1,0 +1,48 @@
+"""The Virtual Library node."""
+
+from typing import Any
+
+from molgauge.enumeration import Library
+from molgauge.prediction.columns import concatenated
+from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
+from molgauge_knime.kit import Call, Category, Dialog, Node, Port, Table, Value
+
+
+class VirtualLibrary(Node):
+    """Puts substituents on a scaffold, in every distinct way.
+
+    Connect a Predictor to it, and sort the products by their predictions.
+    """
+
+    id, name = "virtual-library", "Virtual Library"
+    role, category, icon = "Manipulator", Category.STRUCTURES, "library"
+    inputs = (Port("Substituents", "One a row, such as `*OC`; `[*:2]OC` for position 2 only."),)
+    outputs = (
+        Port("Products", "Each as `smiles`, with its substituents as `R1`, `R2` and so on."),
+    )
+
+    def dialog(self) -> Dialog:
+        scaffold = Value(
+            "Scaffold",
+            "The SMILES of a molecule or a repeat unit, its positions marked `[*:1]`, `[*:2]` "
+            "and so on.",
+        )
+        at_most = Value(
+            "Positions at once",
+            "Substitute up to so many, and leave hydrogen on the rest; 0 substitutes all.",
+            0,
+            minimum=0,
+        )
+        return {"Input": STRUCTURES, "Library": {"scaffold": scaffold, "at_most": at_most}}
+
+    def configure(self, call: Call, table: Table) -> list[Any]:
+        pick_structures(call, table)
+        return [Library.empty_columns(call["scaffold"])]
+
+    def execute(self, call: Call, table: Table) -> list[Any]:
+        substituents = table.sheet().cells(structures(call, table))
+        library = Library(call["scaffold"], substituents, call["at_most"] or None)
+        products = concatenated(list(library.batches(call.progress)))
+        call.warnings += library.notes
+        call.variables |= {"products": library.distinct, "combinations": library.combinations}
+        return [products]

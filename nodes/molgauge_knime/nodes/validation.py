@@ -1,0 +1,220 @@
+"""The nodes that audit measurements, compare estimators and validate one."""
+
+import math
+from typing import Any
+
+from molgauge import Model
+from molgauge.contract import make_options
+from molgauge.training.fitting import check_suits
+from molgauge.validation import (
+    MOST_PERMUTATIONS,
+    SUSPECT,
+    Audit,
+    Comparison,
+    Evaluation,
+    audit,
+    compare,
+    evaluate,
+)
+from molgauge.validation.dataset import property_for
+from molgauge_knime.controls.conditions import TEMPERATURE, temperature
+from molgauge_knime.controls.models import AUTOMATIC, estimator_choice
+from molgauge_knime.controls.options import JOBS, SEED, option_lines, options, options_by_estimator
+from molgauge_knime.controls.splits import SPLIT, split_arguments
+from molgauge_knime.controls.targets import (
+    MEASURED,
+    pick_targets,
+    target_arguments,
+    target_controls,
+)
+from molgauge_knime.kit import (
+    Appended,
+    Call,
+    Category,
+    Choice,
+    Dialog,
+    ModelSpec,
+    Node,
+    Port,
+    Table,
+    Ticks,
+    Value,
+    view_of,
+)
+
+_FITTED = Port(
+    "Model", "A fitted model, to use in place of training an estimator.", model=True, optional=True
+)
+_OPTIONS = option_lines("The estimator's options, which its own Learner describes.")
+_USUAL = -1
+
+
+class _Study(Node):
+    role, category = "Other", Category.VALIDATE
+    inputs: tuple[Port, ...] = (MEASURED, _FITTED)
+
+    def arguments(self, call: Call, table: Table) -> dict[str, Any]:
+        common = {"seed": call["seed"], "jobs": call.workers, "registry": self.registry}
+        return target_arguments(call, table) | common
+
+    def stem(self, call: Call, table: Table, model: ModelSpec | None = None) -> str:
+        """Of the property that is studied, once the columns are picked."""
+        [measured] = pick_targets(call, table, self.registry, model.names if model else ())
+        if model and measured.name == call["target"]:
+            name = property_for(model.stand_in(), call["target"], self.registry)
+            measured = self.registry.property(name, or_new=True)
+        return measured.stem
+
+    def check_options(self, estimator: str, given: dict[str, Any]) -> None:
+        make_options(self.registry.estimator(estimator).Options, given)
+
+
+class DataAudit(_Study):
+    """Finds wrong measurements.
+
+    Each value is compared with what a model expects that never saw the molecule. Repeats and
+    mirror images that disagree, and values that seem to be in another unit, are noted too.
+    """
+
+    id, name, icon = "data-audit", "Data Audit", "audit"
+    outputs = (
+        Port(
+            "Audit",
+            f"The same rows and columns, with `audit_score` ({SUSPECT:g} or more is suspect) "
+            "and `audit_note`.",
+        ),
+    )
+    view = Port("Report", "The suspect rows, drawn, the worst first.")
+
+    def dialog(self) -> Dialog:
+        judge = Choice(
+            "Estimator",
+            f"What learns from the other rows. *{AUTOMATIC.title()}* is the default estimator or, "
+            "for a small table, its shipped model if that comes closer.",
+            AUTOMATIC,
+            choices=[AUTOMATIC, *self.registry.estimators],
+        )
+        return {
+            "Input": target_controls(self.registry),
+            "Audit": {"estimator": judge, **_OPTIONS, **SEED, **JOBS},
+        }
+
+    def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:
+        self.stem(call, table, model)
+        if not model and call["estimator"] != AUTOMATIC:
+            self.check_options(call["estimator"], options(call, {}))
+        return [Appended(table, [Audit.empty_columns(table.kinds)])]
+
+    def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
+        estimator = None if model or call["estimator"] == AUTOMATIC else call["estimator"]
+        judge = {"model": model, "estimator": estimator, "options": options(call, {})}
+        result = audit(**self.arguments(call, table) | judge)
+        call.warnings += result.notes + [str(result)] * bool(len(result.suspects))
+        call.variables["suspects"] = len(result.suspects)
+        return [Appended.whole(table, result.columns()), view_of(result)]
+
+
+class EstimatorComparison(_Study):
+    """Ranks estimators on your measurements, all on the same folds.
+
+    One that fails keeps its line, with the cause. The best one's id is the flow variable
+    `molgauge_best_estimator`, which can set the estimator of a Learner.
+    """
+
+    id, name, icon = "estimator-comparison", "Estimator Comparison", "comparison"
+    inputs = (MEASURED,)
+    outputs = (
+        Port(
+            "Ranking",
+            "For each estimator: its rank and score with their 95 % ranges, its errors, "
+            "the share of rows that it answered and the time that it took.",
+        ),
+    )
+    view = Port("Report", "The ranking with its uncertainty, and each estimator's predictions.")
+
+    def dialog(self) -> Dialog:
+        titles = {each.id: each.title for each in self.registry.estimators.values()}
+        which = Ticks("Estimators", "With none ticked, all that apply.", [], choices=titles)
+        whose = option_lines("Each name starts with its estimator, as in `graph-machine.hidden`.")
+        return {
+            "Input": target_controls(self.registry),
+            "Comparison": {"estimators": which, **whose, **SPLIT, **SEED, **JOBS},
+        }
+
+    def configure(self, call: Call, table: Table) -> list[Any]:
+        self.stem(call, table)
+        split_arguments(call)
+        for each in (
+            {name: {} for name in call["estimators"]} | options_by_estimator(call)
+        ).items():
+            self.check_options(*each)
+        return [Comparison.empty_columns()]
+
+    def execute(self, call: Call, table: Table) -> list[Any]:
+        chosen = {"estimators": call["estimators"], "options": options_by_estimator(call)}
+        result = compare(**self.arguments(call, table) | split_arguments(call) | chosen)
+        unranked = [f"{line.estimator} {line.note}" for line in result.ranking if not line.rank]
+        call.warnings += result.notes + unranked
+        call.variables["best_estimator"] = result.ranking[0].estimator
+        return [result.columns(), view_of(result)]
+
+
+class ModelValidator(_Study):
+    """Trains and validates an estimator, or scores a fitted model, on your measurements.
+
+    Selection and tuning happen inside each fold. To score a fitted model, add the model port:
+    the estimator and the split then play no part, and molecules that the model was trained on
+    are scored apart.
+    """
+
+    id, name, icon = "model-validator", "Model Validator", "validator"
+    outputs = (
+        Port("Rows", "The same rows and columns, with each prediction, residual and fold."),
+        Port("Statistics", "Each statistic, on held-out rows and on training rows."),
+        Port("Criteria", "The usual criteria for accepting a model, each with its verdict."),
+    )
+    view = Port("Report", "The validation, arranged by the five OECD principles.")
+
+    def dialog(self) -> Dialog:
+        permutations = Value(
+            "Permutations",
+            f"Shuffles for y-randomisation. {_USUAL} takes from 20 down to 3 for many rows.",
+            _USUAL,
+            minimum=_USUAL,
+            maximum=MOST_PERMUTATIONS,
+        )
+        method = {"estimator": estimator_choice(self.registry), **_OPTIONS}
+        return {
+            "Input": target_controls(self.registry),
+            "Validation": {**method, **SPLIT, "permutations": permutations, **SEED, **JOBS},
+            "Conditions": TEMPERATURE,
+        }
+
+    def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:
+        stem = self.stem(call, table, model)
+        if not model:
+            name = self.registry.property(stem, or_new=True).name
+            check_suits(self.registry.estimator(call["estimator"]), [name], None)
+            self.check_options(call["estimator"], options(call, {}))
+            split_arguments(call)
+        return [
+            Appended(table, [Evaluation.empty_columns(stem, table.kinds)]),
+            Evaluation.empty_statistics_columns(),
+            Evaluation.empty_criteria_columns(),
+        ]
+
+    def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
+        method = {"model": model, "temperature": temperature(call), "options": options(call, {})}
+        if not model:
+            shuffles = None if call["permutations"] == _USUAL else call["permutations"]
+            method |= split_arguments(call)
+            method |= {"estimator": call["estimator"], "permutations": shuffles}
+        result = evaluate(**self.arguments(call, table) | method)
+        call.warnings += result.notes
+        call.variables |= {n: float(v) for n, v in result.held_out.items() if math.isfinite(v)}
+        return [
+            Appended.whole(table, result.columns()),
+            result.statistics_columns(),
+            result.criteria_columns(),
+            view_of(result),
+        ]
