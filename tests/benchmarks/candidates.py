@@ -15,11 +15,15 @@ _RINGS = (
     "C1CCN(CC1) C1CCC(CC1) N1CCN(CC1) c1ccc2cc(ccc2c1) c1cc2ccccc2n1 c1nc2ccc(cc2s1) "
     "[C@H]1CC[C@@H](C1) c1cc(Cl)c(cc1) c1cc(OC)c(cc1)"
 )
+_ALKYLS = "C CC C(C) C(C)(C) C(CC) C(CCC) C(C)(CC) C(C(C)C) CCC C(C)CC C(CC)(CC) C(CCCC)"
 _LAST = "C CC C(C)C C(C)(C)C CO OC CCl CBr CF CN C#N C=O C(=O)OC OC(C)=O C=C CS C(=O)O"
 
 PLANS = {
     "small": (_ENDS, _CHAINS, f"{_CHAINS} {_SMALL_RINGS}", _CHAINS, _CHAINS, _LAST),
     "drug-sized": (_ENDS, _RINGS, _LINKS, _RINGS, _LINKS, _RINGS, _LAST),
+    "repeat units": ("*C *O *[Si](C)(C)O", *[f"{_CHAINS} {_SMALL_RINGS}"] * 4, "C* C(=O)*"),
+    "acids": ("C CC(C)", *[_ALKYLS] * 6, "C(=O)O"),
+    "carbonyls": ("C CC(C)", *[_ALKYLS] * 3, "C(=O)", *[_ALKYLS] * 3),
 }
 _KEPT = Path(tempfile.gettempdir()) / "molgauge-candidates"
 

@@ -25,6 +25,8 @@ def input_batches(
     if not files:
         table = strings_table({TYPED_COLUMN: list(inputs)})
         return table, iter([table])
+    for folder in filter(os.path.isdir, files):
+        raise MolgaugeError(f"{folder} is a folder; only `predict` with -o FOLDER/ takes one")
     streams = [read_batches(name, column) for name in inputs]
     firsts = [next(stream) for stream in streams]
     for name, first in zip(inputs, firsts, strict=True):

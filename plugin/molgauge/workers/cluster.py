@@ -40,9 +40,11 @@ def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError as error:
         raise MolgaugeError("a cluster needs Dask: install molgauge's `dask` extra") from error
     try:
+        resolve_address(address)  # a client that fails on a misspelt address hangs at exit
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise MolgaugeError(f"no Dask scheduler answers at '{address}' ({error})") from error
