@@ -47,7 +47,7 @@ class ConstantinouGani(PublishedMethod):
     options: ConstantinouGaniOptions
     table = FIRST_ORDER
     weak_spots = CYCLIC_ESTERS | {
-        "two or more fluorine atoms on a carbon": "F[#6]F",
+        "fluorine on a carbon with another halogen": "F[#6][F,Cl,Br,I]",
         "fused pyridines": "[$(n:c(:c):c),$(n:c:c(:c):c)]",
     }
 
