@@ -127,7 +127,8 @@ class Consensus(Predictor):
             involved = counted[:, row] | np.isnan(values[:, row])
             if reasons := self._reasons([each.reasons.get(row, []) for each in members], involved):
                 result.reasons[row] = reasons
-        result.flag(self._doubts(*np.where(counted, [low, high], np.nan), errors))
+        low, high = np.where(counted, [low, high], np.nan)
+        result.flag(self._doubts(low, high, errors))
         for label, value, share in zip(self.labels, values, shares, strict=True):
             result.details |= {f"_{label}_value": value, f"_{label}_share": share}
         return [result]
@@ -156,7 +157,7 @@ class Consensus(Predictor):
         yield Flag(apart, Verdict.BORDERLINE, "the models disagree beyond their intervals")
         if self.rule != "CM0":
             reason = f"no model qualifies for {self.rule}, so this is their plain mean"
-            yield Flag(np.isnan(errors).all(axis=0), Verdict.BORDERLINE, reason)
+            yield Flag(np.isfinite(errors).sum(axis=0) == 0, Verdict.BORDERLINE, reason)
 
     def _by_suffix(self, rows: Rows, result: Assessment) -> Columns:
         name = np.full(rows.count, f"consensus {self.rule}", object)

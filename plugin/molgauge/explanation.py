@@ -132,7 +132,8 @@ class Explainer:
             found[row] = _with_neighbours(found[row], model, molecule, self._neighbours)
         for row, (units, fractions) in rows.copolymers.items():
             apart, same_celsius = Rows.of(units), np.full(len(units), celsius[row])
-            each = self._explained(apart, *self.predictor.assess(apart, same_celsius), same_celsius)
+            [of_units] = self.predictor.assess(apart, same_celsius)
+            each = self._explained(apart, of_units, same_celsius)
             shares = list(zip(fractions.tolist(), each, strict=True))
             found[row] = replace(found[row], smiles=".".join(units.smiles), units=shares)
         return found

@@ -71,7 +71,7 @@ class Curve:
         rest = np.maximum(1 - (np.linalg.qr(slopes)[0] ** 2).sum(axis=1), 1e-9)
         gain = errors**2 / rest
         critical = t.isf(0.025 / count, freedom) ** 2 * (errors @ errors - gain) / freedom
-        is_far = (gain > critical) & (np.abs(errors) / rest > _SMALLEST_MISFIT)
+        is_far = gain > np.maximum(critical, _SMALLEST_MISFIT**2)
         return np.asarray(is_far & (gain == gain.max()))
 
 

@@ -55,7 +55,7 @@ class Series:
     def notes(self) -> list[str]:
         if self.curve is None:
             return ["too few different numbers of repeats: 4 are needed, or 3 with a given limit"]
-        notes = [f"row {row + 1} lies off the curve; check it" for row in self.rows[self.outliers]]
+        notes = [f"row {row + 1} lies off the curve" for row in self.rows[self.outliers]]
         if not self.has_limit:
             notes.append("the measurements do not settle the limit; add longer chains, or give it")
         if self.figures["RMSE"] > _USUAL_SCATTER:

@@ -25,7 +25,7 @@ def _section(found: Explanation) -> dict[str, Any]:
         StructureCard(
             each.smiles,
             f"similarity {each.similarity:.2f}",
-            {"measured": each.measured, "predicted when held out": each.held_out},
+            {"measured": each.measured, "held out": each.held_out},
         )
         for each in found.neighbours
     ]

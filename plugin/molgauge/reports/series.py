@@ -18,7 +18,9 @@ def series_report(fit: SeriesFit) -> str:
         (each, [_curve(each, curve, fit), _residuals(each, curve, fit)])
         for each, curve in fitted[:_MOST_PLOTTED]
     ]
-    summary = {name.replace("_", " "): cells.tolist() for name, cells in fit.summary.items()}
+    summary = {
+        n.replace("_", " "): cells.tolist() for n, cells in fit.summary.items() if n != "note"
+    }
     return render("series", fit=fit, summary=summary, plotted=plotted, fitted=len(fitted))
 
 
