@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from molgauge.contract import MolgaugeError
+from molgauge.workers.pool import collect_garbage_seldom
 
 _MODULES = {
     "predict": "predict",
@@ -57,3 +58,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="molgauge")
 def main() -> None:
     """Predict physical properties from molecular structure."""
+    collect_garbage_seldom()

@@ -1,5 +1,7 @@
 """Processes on this computer. They are kept for the next piece of work."""
 
+import atexit
+import gc
 import os
 import threading
 import time
@@ -17,7 +19,7 @@ def in_pool(count: int, parcel: Parcel) -> Iterator[Delivery]:
     import loky
 
     pool = loky.get_reusable_executor(
-        count, env=_ONE_THREAD, initializer=_end_with_parent, initargs=(os.getpid(),)
+        count, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),)
     )
     try:
         yield Delivery(partial(pool.submit, parcel), lambda: count)
@@ -33,8 +35,15 @@ def cores() -> int:
     return int(loky.cpu_count())
 
 
-def _end_with_parent(parent: int) -> None:
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Sweeping numba's objects takes a fifth of a short run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def _start_worker(parent: int) -> None:
     """A parent that is killed outright, as KNIME's is, cannot stop its workers."""
+    collect_garbage_seldom()
 
     def watch() -> None:
         while os.getppid() == parent:
