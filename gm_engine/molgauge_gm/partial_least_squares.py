@@ -29,7 +29,9 @@ class Components(NamedTuple):
     def importance(self) -> Floats:
         """VIP_j = sqrt(K sum(SS_a w_aj^2) / sum(SS_a)), SS_a being what a explains of y."""
         explained = self.response_loadings**2 * self.squares
-        return np.sqrt(self.weights.shape[1] * explained @ self.weights**2 / explained.sum())
+        return np.asarray(
+            np.sqrt(self.weights.shape[1] * explained @ self.weights**2 / explained.sum())
+        )
 
 
 def components(gram: Floats, overlap: Floats, count: int) -> Components:

@@ -23,7 +23,7 @@ class Perceptron:
     def random_start(self, hidden: int, generator: np.random.Generator) -> Floats:
         width = self.inputs.shape[1] + 1
         first = generator.normal(0, 0.5 / np.sqrt(width), width * hidden)
-        return np.r_[first, generator.normal(0, 0.5 / np.sqrt(hidden), hidden), 0]
+        return np.concatenate([first, generator.normal(0, 0.5 / np.sqrt(hidden), hidden), [0.0]])
 
     def outputs(self, parameters: Floats) -> Floats:
         neurons, weights = self._hidden_layer(parameters)

@@ -1,12 +1,14 @@
 """Rebuild the shipped PLS model and PLS consensus for the refractive index of polymers."""
 
+from typing import Any
+
 import pandas as pd
 
 import molgauge
 from molgauge import Model
 from recipes.shipping import POLYMER_SOURCES, arguments, ship
 
-OPTIONS = {
+OPTIONS: dict[str, dict[str, Any]] = {
     "pls": {"published": 1, "log": True},
     "pls-consensus": {"published": True, "log": True},
 }

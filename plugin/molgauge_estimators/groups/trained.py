@@ -131,7 +131,7 @@ class TrainedGroups(Estimator):
         of_atoms = assignment.shared_out(molecules.graphs, batch.groups, values)
         shares = (of_atoms - typical * batch.atom_sizes) / batch.sizes[molecule]
         linked = np.bincount(molecule, of_atoms) / batch.sizes
-        return (shares * self._slope(typical, linked)[molecule])[:, None]
+        return np.asarray(shares * self._slope(typical, linked)[molecule])[:, None]
 
     def blend(self, units: Molecules, fractions: Floats) -> Floats:
         """The sums and the sizes of the units add up by mole."""

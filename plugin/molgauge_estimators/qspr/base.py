@@ -79,7 +79,7 @@ class DescriptorEstimator(Estimator):
 
     def _estimates(self, state: State, matrix: Floats) -> Estimates:
         inputs = Inputs(**state["inputs"])
-        defined = np.isfinite(matrix).all(axis=1)
+        defined = np.asarray(np.isfinite(matrix).all(axis=1))
         # The mean only holds the place of a row that is refused.
         answer = self._respond(state, np.where(defined[:, None], matrix, inputs.mean))
         values = 10**answer.values if self.options.log else answer.values

@@ -25,7 +25,7 @@ def evolve(
     columns, targets = np.ascontiguousarray(standardised(matrix).T), standardised(response)
     gram = columns @ columns.T
     sets, errors = np.zeros((0, size), int), np.zeros(0)
-    priority = generator.random((POPULATION, len(columns)))
+    priority: Floats = generator.random((POPULATION, len(columns)))
     for _ in range(generations + 1):
         born = np.sort(np.argpartition(-priority, size - 1, axis=1)[:, :size], axis=1)
         novel = dict.fromkeys(map(tuple, born.tolist())).keys() - map(tuple, sets.tolist())

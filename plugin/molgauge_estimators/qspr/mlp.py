@@ -13,6 +13,7 @@ from molgauge import (
     Molecules,
     MolgaugeError,
     State,
+    Table,
     Training,
     Verdict,
     option,
@@ -104,7 +105,7 @@ class MultilayerPerceptron(StepwiseEstimator):
             "linear": linear.equation._asdict(),
             "mean leverage": float(linear.leverage.mean()),
         }
-        table = {
+        table: Table = {
             "hidden": [hidden for hidden, _ in settings],
             "decay": [decay for _, decay in settings],
             "early-stopping RMSE": errors,

@@ -149,7 +149,7 @@ class _LatentEstimator(DescriptorEstimator):
             *leverage_flags(joint.relative_leverage),
             Flag(joint.reliability < POOR, Verdict.OUTSIDE, "its reliability indicator is bad"),
             Flag(
-                np.isnan(each.local_error).all(axis=0),
+                np.flatnonzero(np.isnan(each.local_error).all(axis=0)),
                 Verdict.OUTSIDE,
                 "fewer than three training compounds have descriptors near its own",
             ),

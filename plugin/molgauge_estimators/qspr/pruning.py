@@ -9,7 +9,8 @@ _FEWEST_DIFFERENT = 3
 
 def standardised(values: Floats) -> Floats:
     """Each column with mean 0 and variance 1; a constant one becomes 0."""
-    return (values - values.mean(axis=0)) / np.where(varies(values), values.std(axis=0), np.inf)
+    deviation = np.where(varies(values), values.std(axis=0), np.inf)
+    return np.asarray((values - values.mean(axis=0)) / deviation)
 
 
 def varies(matrix: Floats, rows: int = 1) -> Bools:
