@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 TYPED_COLUMN = "smiles"
 """The column name of structures that came without a table."""
-_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".smi", ".sdf", ".xlsx", ".parquet", ".gz")
+_FILE_ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".smi", ".sdf", ".sd", ".mol"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".gz"),
+)
 _SAMPLE = 50
 
 

@@ -16,7 +16,13 @@ from molgauge.contract.estimator import (
 )
 from molgauge.contract.hooks import hookimpl
 from molgauge.contract.options import Option, make_options, option, options_of
-from molgauge.contract.properties import STANDARD_CELSIUS, Descriptor, Descriptors, Property
+from molgauge.contract.properties import (
+    STANDARD_CELSIUS,
+    Descriptor,
+    Descriptors,
+    ForgivingDescriptors,
+    Property,
+)
 
 __all__ = [
     "STANDARD_CELSIUS",
@@ -30,6 +36,7 @@ __all__ = [
     "Explainable",
     "Fit",
     "Flag",
+    "ForgivingDescriptors",
     "MolgaugeError",
     "Option",
     "Property",

@@ -1,12 +1,13 @@
 """Properties and descriptors: the things that are predicted, and predicted from."""
 
+import logging
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from molgauge.contract.errors import MolgaugeError, unknown
+from molgauge.contract.errors import unknown
 from molgauge.contract.estimates import Flag
 from molgauge_structures import Floats, Molecules
 
@@ -88,9 +89,36 @@ class Descriptors(Mapping[str, Descriptor]):
         def compute(molecules: Molecules) -> Floats:
             values = np.asarray(self[name].compute(molecules), dtype=float)
             if values.shape != (len(molecules),):
-                raise MolgaugeError(
-                    f"descriptor {name} gave {values.size} values for {len(molecules)} molecules"
-                )
+                raise ValueError(f"it returned {values.size} values, not {len(molecules)}")
             return np.where(np.isfinite(values), values, np.nan)
+
+        return compute
+
+
+class ForgivingDescriptors(Descriptors):
+    """What estimators get: where a descriptor fails it is undefined, and a warning names it."""
+
+    def _checked(self, name: str) -> Callable[[Molecules], Floats]:
+        strict = super()._checked(name)
+
+        def compute(molecules: Molecules) -> Floats:
+            try:
+                return strict(molecules)
+            except Exception:
+                return one_by_one(molecules.smiles)
+
+        def one_by_one(structures: list[str]) -> Floats:
+            values, faults = np.full(len(structures), np.nan), []
+            for row, smiles in enumerate(structures):
+                try:
+                    values[row] = strict(Molecules([smiles]))[0]
+                except Exception as error:
+                    faults.append(f"{smiles}: {type(error).__name__}: {error}")
+            if faults:
+                message = "descriptor %s failed on %d of %d molecules, first on %s"
+                logging.getLogger("molgauge").warning(
+                    message, name, len(faults), len(structures), faults[0]
+                )
+            return values
 
         return compute

@@ -59,13 +59,31 @@ def pack(documents: Mapping[str, Any]) -> bytes:
 class Archive:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
+        self._arrays_read: set[str] = set()
 
     def read(self, document: str) -> Any:
-        return json.loads(self._archive.read(f"{document}.json"), object_hook=self._decode)
+        return json.loads(self._member(f"{document}.json"), object_hook=self._decode)
+
+    def _member(self, name: str) -> bytes:
+        """No more is unpacked than the size that was checked, be that size true or not."""
+        member = self._archive.getinfo(name)
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"{name} has an unknown compression")  # zipfile cannot bound those
+        with self._archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+
+    def _array(self, name: str) -> Any:
+        if name in self._arrays_read:
+            raise ValueError(f"{name} is used twice")  # which would multiply its size
+        self._arrays_read.add(name)
+        array = np.load(io.BytesIO(self._member(name)), allow_pickle=False)
+        if not isinstance(array, np.ndarray) or not array.itemsize:
+            raise ValueError(f"{name} is not an array")
+        return array
 
     def _decode(self, entry: dict[str, Any]) -> Any:
         if "$array" in entry:
-            return np.load(io.BytesIO(self._archive.read(entry["$array"])), allow_pickle=False)
+            return self._array(entry["$array"])
         return float(entry["$float"]) if "$float" in entry else entry
 
 

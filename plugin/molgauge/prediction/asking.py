@@ -29,9 +29,9 @@ def ask(estimator: Estimator, molecules: Molecules, celsius: Floats | None = Non
     try:
         with np.errstate(all="ignore"):
             return in_full(_answer(estimator, molecules, celsius), count, estimator)
-    except MolgaugeError:
-        raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        if isinstance(error, MolgaugeError) and _is_unusable(estimator):
+            raise
         if count == 1:
             reason = f"{estimator.id} failed: {type(error).__name__}: {error}"
             return in_full([Refusal(reason)], 1, estimator)
@@ -41,6 +41,15 @@ def ask(estimator: Estimator, molecules: Molecules, celsius: Floats | None = Non
         half = Molecules([molecules.smiles[row] for row in rows])
         pieces.append((rows, ask(estimator, half, None if celsius is None else celsius[rows])))
     return joined(pieces, count)
+
+
+def _is_unusable(estimator: Estimator) -> bool:
+    """Whether it objects even to no molecules, as when a descriptor is not installed."""
+    try:
+        estimator.predict(Molecules([]))
+    except (Exception, SystemExit) as error:
+        return isinstance(error, MolgaugeError)
+    return False
 
 
 def _answer(estimator: Estimator, molecules: Molecules, celsius: Floats | None) -> Answer:
@@ -75,6 +84,7 @@ def in_full(answer: Answer, count: int, estimator: Estimator) -> Estimates:
             rows = np.flatnonzero(faulty & ~refused)
             flags.append(Flag(rows, Verdict.REFUSED, reason, target.name))
         values[refused | ~finite | ~possible, column] = np.nan
+    spread[~np.isfinite(spread)] = 0  # of refused rows, where it would upset the arithmetic
     details = {name: _shaped(each, (count, 1))[:, 0] for name, each in answer.details.items()}
     return Estimates(values, np.abs(spread), [flag for flag in flags if len(flag.rows)], details)
 

@@ -1,9 +1,12 @@
 """The registry: loads each plugin apart, so that a broken one stops nothing else."""
 
+import logging
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,15 +17,16 @@ from molgauge.contract import (
     Descriptor,
     Descriptors,
     Estimator,
+    ForgivingDescriptors,
     MolgaugeError,
     Property,
     Trainable,
     hooks,
     make_options,
-    options_of,
     unknown,
 )
 from molgauge.models import Card, Model, Part, load_card, load_model
+from molgauge.registry.admission import check_hooks, id_of, name_of
 
 Item = TypeVar("Item")
 
@@ -76,25 +80,27 @@ class Registry:
 
     @cached_property
     def estimators(self) -> dict[str, type[Estimator]]:
-        return self._collect("estimator", _checked_id)
+        return self._collect("estimator", id_of)
 
     @cached_property
     def properties(self) -> dict[str, Property]:
-        return self._collect("property", lambda each: each.name, hook="molgauge_properties")
+        return self._collect("property", partial(name_of, Property), hook="molgauge_properties")
 
     @cached_property
     def shipped(self) -> list[Shipped]:
         def read(path: Path) -> Shipped:
             return Shipped(load_card(path), Path(path))
 
-        found = [shipped for _, shipped in self._listed("molgauge_models", read)]
-        with_files = {shipped.card.estimator for shipped in found}
+        found = list(self._listed("molgauge_models", read))
+        with_files = {(plugin, shipped.card.estimator) for plugin, shipped in found}
         for estimator in self.estimators.values():
-            if not issubclass(estimator, Trainable) and estimator.id not in with_files:
+            plugin = self.origin("estimator", estimator.id)
+            if not issubclass(estimator, Trainable) and (plugin, estimator.id) not in with_files:
                 properties = tuple(self.property(name, or_new=True) for name in estimator.predicts)
                 card = Card(estimator.id, properties, polymers=estimator.polymers)
-                found.append(Shipped(card, None))
-        return [shipped for shipped in found if shipped.card.estimator in self.estimators]
+                found.append((plugin, Shipped(card, None)))
+        found.sort(key=lambda pair: list(self.versions).index(pair[0]))
+        return [shipped for _, shipped in found if shipped.card.estimator in self.estimators]
 
     def errors(self, descriptors: bool = False) -> dict[str, list[str]]:
         """What went wrong in each plugin. Descriptors are slow to list, so only if asked."""
@@ -125,21 +131,27 @@ class Registry:
     def instantiate(self, card: Card, part: Part) -> Estimator:
         estimator = self.estimator(card.estimator)
         options = make_options(estimator.Options, card.options)
-        return estimator(options, part.targets, part.state, self.descriptors)
+        descriptors = ForgivingDescriptors(self._descriptors_by_name)
+        return estimator(options, part.targets, part.state, descriptors)
 
     def _register(self, name: str, load: Callable[[], object], version: str) -> None:
         self.versions.setdefault(name, version)
         try:
-            self._manager.register(load(), name)
+            with redirect_stdout(sys.stderr):  # a greeting would land in the user's table
+                plugin = load()
+            check_hooks(self._manager, plugin)
+            self._manager.register(plugin, name)
         except (Exception, SystemExit) as error:
             self._fail(name, error)
 
     def _listed(self, hook: str, convert: Callable[[Any], Item]) -> Iterator[tuple[str, Item]]:
-        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+        implementations = getattr(self._manager.hook, hook).get_hookimpls()
+        order = list(self.versions)  # so that `trylast` and `tryfirst` jump no queue
+        for implementation in sorted(implementations, key=lambda i: order.index(i.plugin_name)):
             plugin = implementation.plugin_name
             try:
                 items = list(implementation.function())
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 self._fail(plugin, error)
                 continue
             for item in items:
@@ -148,9 +160,9 @@ class Registry:
                 except Exception as error:
                     self._fail(plugin, error)
 
-    def _collect(self, kind: str, name_of: Callable[[Any], str], hook: str = "") -> dict[str, Any]:
+    def _collect(self, kind: str, naming: Callable[[Any], str], hook: str = "") -> dict[str, Any]:
         collected: dict[str, Any] = {}
-        listed = self._listed(hook or f"molgauge_{kind}s", lambda item: (name_of(item), item))
+        listed = self._listed(hook or f"molgauge_{kind}s", lambda item: (naming(item), item))
         for plugin, (name, item) in listed:
             if name in collected:
                 first = self._origins[kind, name]
@@ -161,25 +173,19 @@ class Registry:
 
     @cached_property
     def _descriptors(self) -> dict[str, Descriptor]:
-        return self._collect("descriptor", lambda each: each.name)
+        return self._collect("descriptor", partial(name_of, Descriptor))
 
     def _descriptors_by_name(self) -> dict[str, Descriptor]:
         return self._descriptors
 
     def _fail(self, plugin: str, error: BaseException | str) -> None:
+        import multiprocessing
+
         message = error if isinstance(error, str) else f"{type(error).__name__}: {error}"
         self._errors.setdefault(plugin, []).append(message)
+        if not multiprocessing.parent_process():  # each worker would say it again
+            logging.getLogger("molgauge").warning("plugin '%s' has a fault: %s", plugin, message)
 
     def _missing(self, kind: str, name: str, known: Mapping[str, Any]) -> MolgaugeError:
         broken = "".join(f". Plugin '{p}' is broken: {e[0]}" for p, e in self._errors.items())
         return MolgaugeError(f"{unknown(kind, name, known)}{broken}")
-
-
-def _checked_id(estimator: type[Estimator]) -> str:
-    if not (isinstance(estimator, type) and issubclass(estimator, Estimator)):
-        raise TypeError(f"{estimator!r} is not a subclass of molgauge.Estimator")
-    if not issubclass(estimator, Trainable) and not estimator.predicts:
-        raise TypeError(f"{estimator.id} has neither a `fit` method nor properties in `predicts`")
-    defaults = {name: each.default for name, each in options_of(estimator.Options).items()}
-    make_options(estimator.Options, defaults)
-    return estimator.id

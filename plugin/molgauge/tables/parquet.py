@@ -15,19 +15,25 @@ _GROUP_BYTES = 2**24
 
 def read_parquet(stream: IO[bytes]) -> Iterator[pa.Table]:
     try:
-        file = pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False)
+        file = pq.ParquetFile(
+            stream, buffer_size=2**16, pre_buffer=False, page_checksum_verification=True
+        )
         names = distinct_names(file.schema_arrow.names)
         if not file.metadata.num_rows:
             yield pa.Table.from_batches([], file.schema_arrow).rename_columns(names)
+        rows = 0
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
             batch.validate(full=True)
+            rows += len(batch)
             yield pa.Table.from_batches([batch]).rename_columns(names)
+        if rows != file.metadata.num_rows:
+            raise MolgaugeError(f"it is damaged: {rows:,} rows, not {file.metadata.num_rows:,}")
     except (pa.ArrowException, UnicodeDecodeError) as error:
         raise MolgaugeError(f"it is damaged or cut short ({error})") from error
 
 
 def write_parquet(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[bytes]) -> None:
-    with pq.ParquetWriter(stream, schema) as writer:
+    with pq.ParquetWriter(stream, schema, write_page_checksum=True) as writer:
         group, size = [], 0
         for batch in batches:
             group.append(batch)

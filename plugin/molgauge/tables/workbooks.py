@@ -5,6 +5,7 @@ import logging
 import math
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +18,7 @@ from molgauge.tables.columns import is_structure, names_structures
 from molgauge.tables.headers import HEAD_ROWS, find_header, is_blank
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
+MAX_UNPACKED_BYTES, MAX_CELLS = 2_000_000_000, 30_000_000  # a workbook is read whole
 _LARGEST_EXACT = 10**15  # Excel keeps 15 digits
 _DATE_FORMATS = {datetime.date: "yyyy-mm-dd", datetime.datetime: "yyyy-mm-dd hh:mm:ss"}
 
@@ -35,17 +37,16 @@ def _sheet(stream: IO[bytes], column: str | None) -> list[list[Any]]:
     """The cells of the first visible sheet that has structures, or else anything."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    _check_archive(stream)
     try:
         book = CalamineWorkbook.from_filelike(stream)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                preserve_errors=True
-            )
+            sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
     except CalamineError as error:
-        raise MolgaugeError(f"it is not a workbook, or is damaged or locked ({error})") from error
+        raise _damaged(error) from error
     cells = {name: [cell for row in _top(rows) for cell in row] for name, rows in sheets.items()}
     filled = [name for name in sheets if not is_blank(cells[name])]
     if not filled:
@@ -56,6 +57,37 @@ def _sheet(stream: IO[bytes], column: str | None) -> list[list[Any]]:
     if len(filled) > 1:
         logging.getLogger("molgauge").warning("read only the sheet '%s' of the workbook", chosen)
     return sheets[chosen]
+
+
+def _check_archive(stream: IO[bytes]) -> None:
+    """The reader looks at neither sizes nor checksums, and would give damaged cells as they are."""
+    if stream.read(2) == b"PK":  # the old .xls is no zip
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                damaged = size <= MAX_UNPACKED_BYTES and archive.testzip()
+        except Exception as error:  # zipfile meets damage with errors of many kinds
+            raise _damaged(error) from error
+        if size > MAX_UNPACKED_BYTES:
+            raise _too_large_to_read(f"{MAX_UNPACKED_BYTES // 10**6:,} MB, once unpacked")
+        if damaged:
+            raise _damaged(f"{damaged} fails its checksum")
+    stream.seek(0)
+
+
+def _damaged(cause: object) -> MolgaugeError:
+    return MolgaugeError(f"it is not a workbook, or is damaged or locked ({cause})")
+
+
+def _rows(sheet: Any) -> list[list[Any]]:
+    if sheet.height * sheet.width > MAX_CELLS:
+        size = f"{sheet.height:,} rows by {sheet.width:,} columns"
+        raise _too_large_to_read(f"{MAX_CELLS:,} cells (the sheet '{sheet.name}' spans {size})")
+    return list(sheet.to_python(preserve_errors=True))
+
+
+def _too_large_to_read(limit: str) -> MolgaugeError:
+    return MolgaugeError(f"it is over a workbook's limit of {limit}; save the table as CSV")
 
 
 def _top(rows: Sequence[Sequence[object]]) -> list[list[str]]:

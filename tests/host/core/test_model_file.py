@@ -1,5 +1,6 @@
 import io
 import json
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -79,3 +80,55 @@ def test_damage_is_reported_or_harmless(model):
 def test_a_model_of_a_missing_plugin_names_its_estimator(model):
     with pytest.raises(MolgaugeError, match="no estimator 'composition'"):
         molgauge.predict("CCO", model=model)
+
+
+def test_one_array_cannot_be_named_many_times_to_multiply_its_size(model):
+    parts = json.loads(zipfile.ZipFile(io.BytesIO(model.to_bytes())).read("parts.json"))
+    parts[0]["state"]["copies"] = [parts[0]["state"]["weights"]] * 3
+    with pytest.raises(MolgaugeError, match="used twice"):
+        molgauge.load_model(with_member(model.to_bytes(), "parts.json", json.dumps(parts)))
+
+
+def test_a_member_that_understates_its_size_is_not_unpacked():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("format.json", bytes(20_000_000))
+        archive.getinfo("format.json").file_size = 20
+    tracemalloc.start()
+    try:
+        with pytest.raises(MolgaugeError, match="damaged"):
+            molgauge.load_model(stream.getvalue())
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_an_array_that_claims_an_absurd_shape_is_damage(model):
+    stream = io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (10**15,)}
+    np.lib.format.write_array_header_1_0(stream, header)
+    with pytest.raises(MolgaugeError, match="damaged"):
+        molgauge.load_model(with_member(model.to_bytes(), "arrays/1.npy", stream.getvalue()))
+
+
+def random_state(rng, depth=0):
+    kind = rng.integers(6 if depth < 3 else 4)
+    if kind == 0:
+        return [None, True, 'é\n"$array', 2**70, -0.0, np.inf, np.nan][rng.integers(7)]
+    if kind == 1:
+        return float(rng.normal() * 10.0 ** rng.integers(-300, 300))
+    if kind in (2, 3):
+        array = rng.uniform(0, 99, rng.integers(4, size=rng.integers(4)))
+        return np.asarray(array).astype(rng.choice(["f4", ">f8", "i2", "u8", "?", "U5"])).T
+    items = [random_state(rng, depth + 1) for _ in range(rng.integers(4))]
+    return items if kind == 4 else {f"key {place}": item for place, item in enumerate(items)}
+
+
+def test_random_states_come_back_exactly():
+    for seed in range(200):
+        state = random_state(np.random.default_rng(seed))
+        content = file.pack({"state": state})
+        with file.unpacking(content) as archive:
+            loaded = archive.read("state")
+        np.testing.assert_equal(loaded, state)
+        assert file.pack({"state": loaded}) == content

@@ -1,0 +1,25 @@
+"""Workers that send even the smallest piece of work to another process."""
+
+import multiprocessing
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import cache
+from typing import Any
+
+from molgauge.workers import Workers
+from molgauge.workers.parcel import Item, Parcel, Result
+
+
+class Elsewhere(Workers):
+    def stream(
+        self, function: Callable[[Item], Result], items: Iterable[Item], *_: Any, **__: Any
+    ) -> Iterator[Result]:
+        parcel = Parcel(function)
+        for item in items:
+            yield _other_process().submit(parcel, item).result()
+
+
+@cache
+def _other_process() -> Executor:
+    """Spawned, as on Windows and macOS, so that it inherits nothing."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
