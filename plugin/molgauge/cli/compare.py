@@ -56,7 +56,7 @@ def command(file: str, page: str | None, as_json: bool, workers: Workers, **argu
         terminal.show([_readable(each) for each in result.ranking if each.rank])
         for each in result.ranking:
             if each.note:
-                terminal.say(f"{each.estimator} {each.note}")
+                terminal.say(f"{each.estimator}: {each.note}")
     else:
         terminal.report([each._asdict() for each in result.ranking])
     for message in [*result.notes, result]:

@@ -10,7 +10,7 @@ from molgauge.reports import plots
 from molgauge.reports.canvas import AMBER, BLUE, GREY, INK, RED, Figure, dots, guides, plot
 from molgauge.reports.drawings import StructureCard, drawing, largest_first
 from molgauge.reports.model import method
-from molgauge.reports.page import label, render
+from molgauge.reports.page import label, render, shown
 from molgauge.reports.rows import row_titles
 from molgauge.validation import STATISTICS, Evaluation, Randomisation, statistics
 from molgauge.validation.evaluation import SIMILARITY
@@ -24,9 +24,12 @@ def evaluation_report(result: Evaluation) -> str:
     quantity, held = label(dataset.measured_property), result.is_held_out
     groups = [_points(result, ~held, "training", GREY), _points(result, held, "held out", BLUE)]
     figures, rmse = [plots.parity(groups, quantity)], result.held_out["RMSE"]
+    robustness = []
     if np.isfinite(rmse):
         figures.append(plots.residuals(groups, quantity, rmse))
-    shuffled = result.randomisation
+        robustness.append(_within(groups[1], quantity))
+    if result.randomisation:
+        robustness.append(_randomisation(result.randomisation))
     return render(
         "evaluation",
         result=result,
@@ -38,7 +41,7 @@ def evaluation_report(result: Evaluation) -> str:
         figures=figures,
         domain=_by_verdict(result),
         domain_figures=_domain_figures(result) if np.isfinite(rmse) else [],
-        randomisation=[_randomisation(shuffled)] if shuffled else [],
+        robustness=robustness,
         worst=_worst(result, np.where(held, dataset.values - answer.values, np.nan)),
         explained=_explained(result),
     )
@@ -92,6 +95,15 @@ def _by_distance(axes: Any, result: Evaluation) -> str:
 
 
 @plot
+def _within(axes: Any, points: plots.Points, quantity: str) -> str:
+    errors, shares = np.abs(points.errors), np.linspace(0, 100, 201)
+    axes.plot(np.nanpercentile(errors, shares), shares, color=BLUE)
+    axes.set(xlabel=f"error in {quantity}", ylabel="rows within that error, %", xlim=(0, None))
+    half, most = (shown(each, 2) for each in np.nanpercentile(errors, [50, 90]))
+    return f"Half of the held-out answers lie within {half}, and 90 % within {most}."
+
+
+@plot
 def _randomisation(axes: Any, shuffled: Randomisation) -> str:
     for name, colour, scores, line in zip(
         ("R²", "Q²"), (BLUE, AMBER), (shuffled.r2, shuffled.q2), shuffled.lines, strict=True
@@ -101,7 +113,7 @@ def _randomisation(axes: Any, shuffled: Randomisation) -> str:
     axes.axhline(0, color=INK, linewidth=0.7)
     axes.set(xlabel="correlation of the shuffled values with the real ones")
     return (
-        f"y-randomisation. On the left, the whole method on {len(shuffled.r2) - 1} shuffles of the "
+        f"The y-randomisation test. On the left, the whole method on {len(shuffled.r2) - 1} shuffles of the "
         "values; on the right, on the real ones."
     )
 

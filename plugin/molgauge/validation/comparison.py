@@ -156,7 +156,7 @@ def _run(methods: list[Method], data: Measurements, task: tuple[int, Bools]) -> 
     try:
         answer = assess(method.fit(data.take(~fold)), data.molecules.take(fold))
         values, refused = answer.values, np.flatnonzero(np.isnan(answer.values))
-        problem = f"refused: {answer.reasons[refused[0]][0]}" if len(refused) else None
+        problem = f"first refusal: {answer.reasons[refused[0]][0]}" if len(refused) else None
     except Exception as error:
         cause = error if isinstance(error, MolgaugeError) else f"{type(error).__name__}: {error}"
         values, problem = np.full(fold.sum(), np.nan), f"failed: {cause}"

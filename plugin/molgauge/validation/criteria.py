@@ -70,7 +70,7 @@ def _coverage(share: float, intervals: int) -> Criterion:
     """It fails only if so few hits would be rare luck for true 95 % intervals."""
     from scipy.special import bdtr
 
-    holds = bool(intervals) and bdtr(round(share * intervals), intervals, _COVERAGE) >= _LUCK
+    holds = share >= 0 and bdtr(round(share * intervals), intervals, _COVERAGE) >= _LUCK
     return _judged("Intervals", "coverage not significantly below 0.95", share, holds)
 
 

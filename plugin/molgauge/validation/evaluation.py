@@ -45,14 +45,11 @@ class Evaluation:
     """For each measurement: held out if it ever was, and otherwise fitted."""
 
     def __str__(self) -> str:
-        scores = self.held_out
-        return (
-            f"{self.model.card.estimator}, by {self.description}: {scores['rows']:,} held-out rows"
-        ) + (
-            f", {scores['answered']:.1%} answered, RMSE {scores['RMSE']:.3g}, MAE {scores['MAE']:.3g}"
-            if scores["answered"] > 0
-            else ""
-        )
+        scores, estimator = self.held_out, self.model.card.estimator
+        text = f"{estimator}, by {self.description}: {scores['rows']:,} held-out rows"
+        if scores["answered"] > 0:
+            text += ", {answered:.1%} answered, RMSE {RMSE:.3g}, MAE {MAE:.3g}".format_map(scores)
+        return text
 
     @property
     def is_held_out(self) -> Bools:

@@ -19,6 +19,7 @@ from molgauge_structures import Bools, Floats
 SUSPECT = 5.0
 """The score from which a row is called suspect."""
 _NORMAL_MEDIAN = 0.6745  # of |x| for a standard normal x
+_MOST_FITS = 3
 _ENOUGH_TO_JUDGE_ITSELF = 1000
 
 
@@ -78,13 +79,14 @@ def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectation
         trusted = data.take(np.isin(data.rows, readings.rows[entries]))
         return _expect(readings, method.fit(trusted, True, workers), is_own=True)
 
+    # A value in a wrong unit drags its neighbours' expected values, and can hide another such.
     sound = readings.is_possible
-    first = trusting(sound)
-    if not sound[list(first.wrong_units)].any():
-        return first
-    # Such gross errors drag their neighbours' expected values with them.
-    sound[list(first.wrong_units)] = False
-    return trusting(sound)
+    for _ in range(_MOST_FITS):
+        found = trusting(sound)
+        if not sound[list(found.wrong_units)].any():
+            break
+        sound[list(found.wrong_units)] = False
+    return found
 
 
 def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectations:

@@ -55,7 +55,7 @@ def randomise(
 
 
 def _shuffled(method: Method, data: Measurements, index: int) -> tuple[float, float, float]:
-    """One fit, selection and tuning included: R² on its four fifths, Q² (as Q²F3) on the rest."""
+    """One fit, selection and tuning included: R² on its four fifths, Q² (as Q²F1) on the rest."""
     values = np.random.default_rng([method.seed, index]).permutation(data.values)
     y, correlation = values[:, 0], abs(np.corrcoef(values[:, 0], data.values[:, 0])[0, 1])
     held = Training(data.molecules, values, method.seed).folds(_FOLDS) == index % _FOLDS
@@ -67,5 +67,5 @@ def _shuffled(method: Method, data: Measurements, index: int) -> tuple[float, fl
     return (
         correlation,
         statistics(y[~held], predicted[~held])["R2"],
-        statistics(y[held], predicted[held], training=y)["Q2F3"],
+        statistics(y[held], predicted[held], training=y[~held])["Q2F1"],
     )

@@ -27,6 +27,8 @@ def _seen(evidence: Evidence, molecules: Molecules) -> Bools:
     seen = domain.holds(molecules)
     if carried:
         seen |= np.isin(graphs.skeleton_key, Molecules(carried).graphs.skeleton_key)
+    if len(set(carried)) == len(domain.keys):
+        return seen
     # Of the molecules that it does not carry, a model keeps only hashes, with stereochemistry.
     is_familiar = domain.novelty(molecules).support[-1] > 0
     could_be = np.logical_and.reduceat(is_familiar, graphs.first_atom[:-1])

@@ -80,6 +80,7 @@ class Split:
             return Partition(dataset, folds, f"{count}-fold cross-validation")
         distinct, random = data.molecules.take(first), np.random.default_rng(seed)
         wanted = max(round((self.test_fraction or TEST_FRACTION) * len(first)), 1)
+        notes = []
         if name == "random":
             tested = random.permutation(len(first)) < wanted
         elif name == "scaffold":
@@ -87,8 +88,9 @@ class Split:
         else:
             name = "Kennard-Stone"
             tested = ~kennard_stone(_kind_counts(distinct), len(first) - wanted)
+            notes.append("Kennard-Stone keeps the unusual molecules for training, so it flatters")
         description = f"a {name} split that tests {tested.sum():,} of {len(first):,} molecules"
-        return Partition(dataset, np.where(tested, 0, TRAINING)[group], description)
+        return Partition(dataset, np.where(tested, 0, TRAINING)[group], description, notes)
 
 
 def groups(molecules: Molecules) -> tuple[Ints, Ints]:

@@ -89,10 +89,15 @@ def _errors(y: Floats, p: Floats) -> Scores:
         "MAE": np.abs(deviations).mean(),
         "MAE95": trimmed.mean(),
         "SD95": trimmed.std(ddof=1) if len(trimmed) > 1 else math.nan,
-        "bias": deviations.mean(),
+        "bias": _without_noise(deviations.mean(), y),
         "min_deviation": deviations.min(),
         "max_deviation": deviations.max(),
     }
+
+
+def _without_noise(value: float, y: Floats) -> float:
+    """A least-squares fit has a bias of 0, not of 1e-16."""
+    return value if abs(value) > 1e-12 * np.abs(y).max() else 0.0
 
 
 def _relative(y: Floats, p: Floats) -> Scores:
