@@ -38,6 +38,12 @@ def test_the_usual_notations_agree(scaffold, substituent):
     assert library(scaffold, [substituent]).to_dict("records") == [{"smiles": "COCO", "R1": "*OC"}]
 
 
+@pytest.mark.parametrize(("first", "product"), [("H", "O"), ("[R1]C", "CO")])
+def test_a_file_without_a_header_keeps_its_first_line(first, product, tmp_path):
+    (tmp_path / "list.txt").write_text(f"{first}\nF\nCl\n")
+    assert list(library("*O", tmp_path / "list.txt")["smiles"]) == [product, "OF", "OCl"]
+
+
 def test_a_sketch_with_r_groups_is_read():
     atoms = [f"    0.0000    0.0000    0.0000 {symbol:<3} 0  0" for symbol in ("O", "R#")]
     counts = "  2  1  0  0  0  0  0  0  0  0999 V2000"

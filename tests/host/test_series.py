@@ -66,6 +66,15 @@ def test_a_straight_line_has_no_limit_and_is_not_extrapolated():
     np.testing.assert_allclose(fit.columns["n_fit"][5:], [1.405, np.nan], atol=2e-4)
 
 
+def test_chains_of_very_different_lengths():
+    repeats = np.array([1, 10, 100, 1e4, 1e6])
+    assert figures(repeats, law(repeats))["C"] == pytest.approx(3.407, rel=1e-3)
+
+
+def test_equal_values_do_not_settle_a_limit():
+    assert np.isnan(figures(N, np.full(len(N), 1.4))["limit"])
+
+
 def test_three_members_need_a_given_limit():
     with pytest.raises(MolgaugeError, match="too few"):
         figures(N[:3], law(N[:3]))

@@ -3,8 +3,8 @@
 import click
 
 from molgauge.cli import options, terminal
-from molgauge.enumeration import Library
-from molgauge.inputs import TYPED_COLUMN, Sheet
+from molgauge.enumeration import Library, substituent_cells
+from molgauge.inputs import TYPED_COLUMN
 from molgauge.progress import ProgressBar
 from molgauge.tables import read_table, strings_table
 
@@ -33,7 +33,7 @@ def command(
     SCAFFOLD is the SMILES of a molecule or a repeat unit, with its positions marked [*:1], [*:2]
     and so on. Pipe the products into `molgauge predict -`.
     """
-    cells = Sheet.of(read_table(substituents, column)).structures(column)
+    cells = substituent_cells(read_table(substituents, column), column)
     library = Library(scaffold, cells, at_most)
     for note in library.notes:
         terminal.say(note)

@@ -1,7 +1,9 @@
 """Every distinct product of a scaffold and its substituents."""
 
 import itertools
+import logging
 import math
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -40,10 +42,22 @@ def library(
     """
     import pandas as pd
 
-    products = Library(scaffold, Sheet.of(substituents, column).structures(column), at_most)
+    products = Library(scaffold, substituent_cells(substituents, column), at_most)
     for note in products.notes:
         warnings.warn(note, DataWarning, stacklevel=2)
     return pd.DataFrame(concatenated(list(products.batches())))
+
+
+def substituent_cells(data: Any, column: str | None = None) -> list[object]:
+    """The column of substituents. As `H` and `[R1]C` are no SMILES, a list that starts with one
+    is read as a table with that heading.
+    """
+    sheet = Sheet.of(data, column)
+    name = sheet.structure_column(column)
+    if column or not re.fullmatch(r"\*?H|\S*\[R\d+\]\S*", name):
+        return sheet.cells(name)
+    logging.getLogger("molgauge").warning("kept '%.60s' as a substituent, too", name)
+    return [name, *sheet.cells(name)]
 
 
 class Library:

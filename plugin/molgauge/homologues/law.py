@@ -15,6 +15,8 @@ from molgauge_structures import Bools, Floats
 POSSIBLE = 1.0, 3.0
 """The refractive indices among which a limit is sought."""
 _GRID = 41
+_PRECISION = 1e-5
+"""Of a good refractometer: even a perfect fit shows no more than this."""
 _SMALLEST_MISFIT = 0.005
 """Sources differ by up to this much on one liquid, so less is never called an outlier."""
 
@@ -43,7 +45,8 @@ class Curve:
             height = shape @ (weights * excess) / (shape**2 @ weights)
             return height, (excess - height[:, None] * shape) ** 2 @ weights
 
-        best = _minimum(lambda each: solve(each)[1], -12, 12)
+        finest = np.log(np.diff(np.unique(repeats)).min() / span)
+        best = _minimum(lambda each: solve(each)[1], finest - 12, 12)
         c = span * np.exp(best) - first
         return cls(limit, float(solve(np.array([best]))[0][0] + limit**2 * c), float(c))
 
@@ -89,7 +92,7 @@ def fit_limit(groups: Sequence[Points]) -> tuple[float, float, float]:
 
     best = _minimum(np.vectorize(cost), *POSSIBLE)
     freedom = sum(len(each.repeats) - 2 for each in groups) - 1
-    allowed = (cost(best) + 1e-14) * (1 + t.ppf(0.975, freedom) ** 2 / freedom)
+    allowed = max(cost(best), freedom * _PRECISION**2) * (1 + t.ppf(0.975, freedom) ** 2 / freedom)
     if min(map(cost, POSSIBLE)) <= allowed:
         return best, np.nan, np.nan
     low, high = (brentq(lambda x: cost(x) - allowed, best, end, xtol=1e-8) for end in POSSIBLE)
