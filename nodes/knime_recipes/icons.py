@@ -1,12 +1,13 @@
 """Draws the icons: python -m knime_recipes.icons"""
 
 import math
+from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
 from molgauge.knime_setup import extension_folder
 
-Point = tuple[float, float]
+Point = Sequence[float]
 
 _SIZE, _OVERSAMPLING, _GRID, _INK, _WIDTH = 48, 8, 16, "#201e1e", 1.3
 
@@ -31,10 +32,10 @@ STROKES: dict[str, list[list[Point]]] = {
     "writer": [_TRAY, [(8, 1.5), (8, 11)], [(4.5, 7.5), (8, 11), (11.5, 7.5)]],
     "inspector": [_ring(6.5, 6.5, 5.5), [(10.5, 10.5), (15, 15)]],
     "explain": [_ring(8, 8, 6.8), [(5.5, 6.5), (10.5, 6.5)], [(8, 4), (8, 9)], [(6, 11), (10, 11)]],
-    "descriptors": [_ring(4.8, 8, 4.5), *([(11, y), (15, y)] for y in (4, 8, 12))],
+    "descriptors": [_ring(4.8, 8, 4.5), *[[(11, y), (15, y)] for y in (4, 8, 12)]],
     "validator": [_ring(8, 8, 7.2), [(5, 8), (7.2, 10.5), (11, 5.5)]],
-    "comparison": [_AXES, *([(x, 12.5), (x, top)] for x, top in ((5, 2), (9, 6), (13, 9)))],
-    "consensus": [*([(1, y), (4, y), (9, 8), (15, 8)] for y in (2, 8, 14)), *_dots((9, 8))],
+    "comparison": [_AXES, *[[(x, 12.5), (x, top)] for x, top in ((5, 2), (9, 6), (13, 9))]],
+    "consensus": [*[[(1, y), (4, y), (9, 8), (15, 8)] for y in (2, 8, 14)], *_dots((9, 8))],
     "audit": [_ring(8, 8, 7.2), [(8, 4), (8, 8.5)], *_dots((8, 11.5))],
     "series": [[(1, 11), (4.5, 5), (8, 11), (11.5, 5)], *_dots((14.5, 10))],
     "library": [_ring(x, y, 3.3) for x in (4, 12) for y in (4, 12)],

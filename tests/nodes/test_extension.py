@@ -52,6 +52,7 @@ def test_the_ids_that_workflows_save_are_frozen(arrow):
 def test_no_setting_hides_another(arrow):
     for node in arrow.nodes.values():
         assert len(node.settings) == sum(map(len, node.sections.values()))
+        assert not node.settings.keys() & {"rule", "validate", "validator"}  # KNIME's own
 
 
 def test_listing_the_nodes_loads_no_weights_and_no_heavy_library():

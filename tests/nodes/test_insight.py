@@ -51,7 +51,7 @@ def test_a_model_that_has_no_contributions_says_so(run, model):
 def test_the_consensus_equals_the_command_lines(run, cli, model, tmp_path):
     model.save(path := tmp_path / "mlr.molgauge")
     shipped = ["graph-machine", "geometrical-fragments"]
-    result = run("consensus", MOLECULES, [model], estimators=shipped, rule="CM1")
+    result = run("consensus", MOLECULES, [model], estimators=shipped, consensus_rule="CM1")
     flags = [word for each in [*shipped, path] for word in ("-m", each)]
     expected = cli("consensus", MOLECULES, *flags, "--rule", "CM1")
     assert added(result.table, MOLECULES) == added(expected, MOLECULES)
@@ -60,7 +60,7 @@ def test_the_consensus_equals_the_command_lines(run, cli, model, tmp_path):
 
 def test_the_consensus_takes_any_number_of_ports(run, model, liquids):
     others = [run("learner.mlr", half).outputs[0] for half in (liquids[::2], liquids[1::2])]
-    row = run("consensus", MOLECULES, [model, *others], rule="CM0").table.to_pylist()[0]
+    row = run("consensus", MOLECULES, [model, *others], consensus_rule="CM0").table.to_pylist()[0]
     values = [cell for name, cell in row.items() if name.endswith("_value")]
     assert len(set(values)) == 3
     assert row["refractive_index_pred"] == pytest.approx(sum(values) / 3)

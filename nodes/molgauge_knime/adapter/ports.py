@@ -85,7 +85,7 @@ def object_in(port: Any) -> Any:
         if not port.num_batches:  # then KNIME's own `to_pyarrow` fails
             yield port._get_table()
         for batch in port.batches():
-            yield pa.table(batch.to_pyarrow())
+            yield pa.Table.from_batches([batch.to_pyarrow()])  # `pa.table` would import pandas
 
     return Table(spec_in(port.schema).kinds, port.num_rows, batches)
 

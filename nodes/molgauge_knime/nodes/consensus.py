@@ -52,7 +52,7 @@ class ConsensusPredictor(Node):
             "Consensus": {
                 "estimators": Ticks("Shipped models", "Whose to include.", [], choices=titles),
                 "property": property_choice(self.registry),
-                "rule": _RULE,
+                "consensus_rule": _RULE,
                 **JOBS,
             },
             "Conditions": CONDITIONS,
@@ -71,7 +71,7 @@ class ConsensusPredictor(Node):
         return Consensus(
             [*shipped, *models],
             chosen_property(call),
-            call["rule"],
+            call["consensus_rule"],
             taken=table.kinds,
             registry=self.registry,
         )

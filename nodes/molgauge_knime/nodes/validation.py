@@ -107,8 +107,8 @@ class DataAudit(_Study):
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
         estimator = None if model or call["estimator"] == AUTOMATIC else call["estimator"]
-        judge = {"model": model, "estimator": estimator, "options": options(call, {})}
-        result = audit(**self.arguments(call, table) | judge)
+        arguments = self.arguments(call, table)
+        result = audit(**arguments, model=model, estimator=estimator, options=options(call, {}))
         call.warnings += result.notes + [str(result)] * bool(len(result.suspects))
         call.variables["suspects"] = len(result.suspects)
         return [Appended.whole(table, result.columns()), view_of(result)]
@@ -144,10 +144,9 @@ class EstimatorComparison(_Study):
     def configure(self, call: Call, table: Table) -> list[Any]:
         self.stem(call, table)
         split_arguments(call)
-        for each in (
-            {name: {} for name in call["estimators"]} | options_by_estimator(call)
-        ).items():
-            self.check_options(*each)
+        given = options_by_estimator(call)
+        for estimator in [*call["estimators"], *given]:
+            self.check_options(estimator, given.get(estimator, {}))
         return [Comparison.empty_columns()]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
@@ -204,12 +203,12 @@ class ModelValidator(_Study):
         ]
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
-        method = {"model": model, "temperature": temperature(call), "options": options(call, {})}
+        arguments = self.arguments(call, table) | {"options": options(call, {})}
         if not model:
             shuffles = None if call["permutations"] == _USUAL else call["permutations"]
-            method |= split_arguments(call)
-            method |= {"estimator": call["estimator"], "permutations": shuffles}
-        result = evaluate(**self.arguments(call, table) | method)
+            arguments |= split_arguments(call)
+            arguments |= {"estimator": call["estimator"], "permutations": shuffles}
+        result = evaluate(**arguments, model=model, temperature=temperature(call))
         call.warnings += result.notes
         call.variables |= {n: float(v) for n, v in result.held_out.items() if math.isfinite(v)}
         return [
