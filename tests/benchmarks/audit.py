@@ -31,8 +31,8 @@ def planted(folder, seed, jobs):
     table.loc[rows, TARGET] += random.choice([-ERROR, ERROR], len(rows))
     result, ranks = audited(table, jobs)
     print(
-        f"  Of {len(rows)} planted errors, {(ranks[rows] <= TOP * len(table)).sum()} are in the top "
-        f"{TOP:.0%} and {np.isin(rows, result.suspects).sum()} are suspect.\n"
+        f"  Of {len(rows)} planted errors, {(ranks[rows] <= TOP * len(table)).sum()} are in the "
+        f"top {TOP:.0%} and {np.isin(rows, result.suspects).sum()} are suspect.\n"
     )
 
 

@@ -1,4 +1,4 @@
-"""`compare` with its defaults on 500 liquids: python -m tests.benchmarks.compare DATA_FOLDER [JOBS]"""
+"""`compare` on 500 liquids: python -m tests.benchmarks.compare DATA_FOLDER [JOBS]"""
 
 import sys
 import time

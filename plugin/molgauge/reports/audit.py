@@ -62,6 +62,6 @@ def _scores(axes: Any, result: Audit) -> str:
     axes.axhline(SUSPECT, color=INK, linewidth=0.7, linestyle="--")
     axes.set_yscale("symlog", linthresh=10)
     axes.yaxis.set_major_formatter("{x:g}")
-    top = 1.5 * max(np.nanmax(result.scores), SUSPECT)
+    top = 1.5 * np.nanmax(result.scores, initial=SUSPECT)
     axes.set(xlabel="row", ylabel="audit score", ylim=(0, top))
     return "Scores in the order of the table. A run of high ones points to a common source."

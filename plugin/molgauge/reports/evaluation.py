@@ -113,8 +113,8 @@ def _randomisation(axes: Any, shuffled: Randomisation) -> str:
     axes.axhline(0, color=INK, linewidth=0.7)
     axes.set(xlabel="correlation of the shuffled values with the real ones")
     return (
-        f"The y-randomisation test. On the left, the whole method on {len(shuffled.r2) - 1} shuffles of the "
-        "values; on the right, on the real ones."
+        f"The y-randomisation test. On the left, the whole method on {len(shuffled.r2) - 1} "
+        "shuffles of the values; on the right, on the real ones."
     )
 
 

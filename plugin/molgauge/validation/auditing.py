@@ -41,9 +41,9 @@ class Audit:
 
     def __str__(self) -> str:
         return (
-            f"{len(self.scores):,} rows: {len(self.suspects):,} suspect (a score of {SUSPECT:g} or "
-            f"more), {np.isnan(self.scores).sum():,} not checked. Judged by {self.judge}, "
-            f"whose median error is {self.typical_error:.2g}"
+            f"{len(self.scores):,} row{'s' * (len(self.scores) != 1)}: {len(self.suspects):,} "
+            f"suspect (a score of {SUSPECT:g} or more), {np.isnan(self.scores).sum():,} not "
+            f"checked. Judged by {self.judge}, whose median error is {self.typical_error:.2g}"
         )
 
     @property

@@ -177,7 +177,7 @@ def _ranked(
     for mask in partition.masks:
         guess[mask] = np.median(measured[~mask])
     answered = np.isfinite(predictions)
-    scored, ranked = answered.any(axis=0), answered.any(axis=1)
+    scored, ranked = np.asarray(answered.any(axis=0)), np.asarray(answered.any(axis=1))
     losses = np.abs(measured - np.where(answered, predictions, guess))[:, scored]
     scores = np.where(ranked, losses.mean(axis=1), np.inf)
     molecules = partition.dataset.measurements.molecules.take(scored)

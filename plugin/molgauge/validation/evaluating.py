@@ -61,7 +61,7 @@ def validate(
     examples = model.evidence[data.properties[0].name].examples
     scores["Q2"] = scores["R2"] if held.all() else _own_q2(model, data)
     # The leverages add up to the effective number of parameters.
-    parameters = np.sum(examples.diagnostics.get("leverage", math.nan))
+    parameters = float(np.sum(examples.diagnostics.get("leverage", math.nan)))
     training = statistics(measured[trained_on], fitted, parameters=parameters)
     count = usual_permutations(len(fitted)) if permutations is None else permutations
     real = training["R2"], scores["Q2"]
@@ -138,7 +138,11 @@ def score_model(
 
 
 def _fold(method: Method, data: Measurements, calibrate: bool, fold: Bools) -> Assessment:
-    return _assess(method.fit(data.take(~fold), calibrate), data.molecules.take(fold))
+    try:
+        predictor = method.fit(data.take(~fold), calibrate)
+    except MolgaugeError as error:
+        raise MolgaugeError(f"with one fold held out, {error}") from error
+    return _assess(predictor, data.molecules.take(fold))
 
 
 def _piece(predictor: Predictor, piece: tuple[list[str], Floats]) -> Assessment:

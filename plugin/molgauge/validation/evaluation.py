@@ -46,7 +46,8 @@ class Evaluation:
 
     def __str__(self) -> str:
         scores, estimator = self.held_out, self.model.card.estimator
-        text = f"{estimator}, by {self.description}: {scores['rows']:,} held-out rows"
+        text = f"{estimator}, by {self.description}: {scores['rows']:,} held-out row"
+        text += "s" * (scores["rows"] != 1)
         if scores["answered"] > 0:
             text += ", {answered:.1%} answered, RMSE {RMSE:.3g}, MAE {MAE:.3g}".format_map(scores)
         return text

@@ -19,6 +19,8 @@ from molgauge_structures import Bools, Floats
 SUSPECT = 5.0
 """The score from which a row is called suspect."""
 _NORMAL_MEDIAN = 0.6745  # of |x| for a standard normal x
+_NORMAL_WIDTH = 3.92  # of its 95 % interval
+_PRIOR_ROWS = 10
 _MOST_FITS = 3
 _ENOUGH_TO_JUDGE_ITSELF = 1000
 
@@ -93,7 +95,7 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     molecules, name = readings.molecules, readings.dataset.measured_property.name
     answer, seen = assess(predictor, molecules), seen_by(predictor, molecules)
     values = answer.values
-    refusals = {int(row): answer.reasons[row][0] for row in np.flatnonzero(np.isnan(values))}
+    refusals = {row: why[0] for row, why in answer.reasons.items() if np.isnan(values[row])}
     held_out: dict[str, float] = {}
     for polymers in np.unique(molecules.is_polymer[seen]).tolist():
         examples = model_of(predictor, polymers).evidence[name].examples
@@ -107,10 +109,7 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     errors = np.abs(readings.values - values)
     if not np.isfinite(errors[readings.is_possible]).any():
         raise MolgaugeError(f"{estimator} checked no row: {refusals[min(refusals)]}")
-    width = answer.high - answer.low
-    width = np.where(width > 0, width, np.median(width[width > 0]) if (width > 0).any() else 1)
-    typical = np.nanmedian((errors / width)[readings.is_possible]) / _NORMAL_MEDIAN
-    scale = np.maximum(typical * width, 1e-6 * np.median(np.abs(readings.values)) or 1e-12)
+    scale = _scale(readings, errors, answer.high - answer.low)
     notes = []
     if seen.any() and not is_own:
         notes.append(
@@ -120,3 +119,16 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     judge = f"{estimator}, trained on the other rows" if is_own else f"a fitted {estimator} model"
     wrong_units = readings.wrong_units(values, SUSPECT * scale)
     return Expectations(judge, values, scale, refusals, wrong_units, notes)
+
+
+def _scale(readings: Readings, errors: Floats, width: Floats) -> Floats:
+    """In proportion to each interval's width, and as large as the table's own errors show.
+
+    A few rows could all be wrong, so what the intervals claim counts as some rows more.
+    """
+    known = width[width > 0]
+    width = np.where(width > 0, width, np.median(known) if len(known) else 1)
+    claimed = np.full(_PRIOR_ROWS if len(known) else 0, 1 / _NORMAL_WIDTH)
+    observed = (errors / width)[readings.is_possible] / _NORMAL_MEDIAN
+    least = 1e-6 * np.median(np.abs(readings.values)) or 1e-12
+    return np.asarray(np.maximum(np.nanmedian(np.r_[observed, claimed]) * width, least))

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from molgauge.contract import MolgaugeError, Trainable
 from molgauge.models import Model
 from molgauge.prediction import Assessment, ModelSource, Predictor, Rows
@@ -60,5 +62,5 @@ def assess(predictor: Predictor, molecules: Molecules, celsius: Floats | None = 
     return predictor.assess(Rows.of(molecules), celsius)[0]
 
 
-def model_of(predictor: Predictor, polymers: bool = False) -> Model:
-    return predictor.bound(predictor.routes[0], polymers).model
+def model_of(predictor: Predictor, polymers: bool | np.bool_ = False) -> Model:
+    return predictor.bound(predictor.routes[0], bool(polymers)).model

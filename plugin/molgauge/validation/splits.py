@@ -117,7 +117,7 @@ def kennard_stone(points: Floats, count: int) -> Bools:
         nearest = np.minimum(nearest, distances(row))
         nearest[row] = -1
         row = int(nearest.argmax())
-    return nearest == -1
+    return np.asarray(nearest == -1)
 
 
 def _kind_counts(molecules: Molecules) -> Floats:

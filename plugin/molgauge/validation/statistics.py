@@ -117,7 +117,7 @@ def _relative(y: Floats, p: Floats) -> Scores:
 def _fit(y: Floats, p: Floats, parameters: float) -> Scores:
     """s² = SS / (N - q), and F = (R² / (q - 1)) / ((1 - R²) / (N - q)), for q parameters."""
     r2, freedom = _determination(y, p), len(y) - parameters
-    scores = {"R2": r2}
+    scores: Scores = {"R2": r2}
     if freedom > 0:
         s = np.sqrt(np.sum((y - p) ** 2) / freedom)
         scores |= {"s": s, "outliers_2s": int((np.abs(y - p) > 2 * s).sum())}

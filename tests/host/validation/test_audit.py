@@ -77,3 +77,9 @@ def test_a_few_rows_are_judged_by_the_shipped_model():
     assert result.suspects.tolist() == [3, 1]
     assert result.remarks[3].startswith("an impossible value")
     assert np.isfinite(result.scores).all()
+
+
+def test_a_fitted_model_finds_errors_even_if_every_row_is_wrong(chains, audit, toys):
+    model = molgauge.train(chains, "carbons", "y", **toys)
+    wrong = {"smiles": ["CC(C)O", "CC(C)N"], "y": [26, 27]}
+    assert audit(wrong, estimator=None, model=model).suspects.tolist() == [1, 0]

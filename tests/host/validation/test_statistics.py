@@ -28,7 +28,8 @@ def test_against_scikit_learn_and_scipy():
 
 
 def test_a_worked_example():
-    # Deviations -0.5, 0, 0.5, -1; Σy² = 30, Σp² = 37.5, Σyp = 33; Σ(y - 2.5)² = 5, Σ(p - 2.75)² = 7.25.
+    # Deviations -0.5, 0, 0.5, -1; Σy² = 30, Σp² = 37.5, Σyp = 33;
+    # Σ(y - 2.5)² = 5, Σ(p - 2.75)² = 7.25.
     r2, r02, reverse = 5.5**2 / (5 * 7.25), 1 - (30 - 33**2 / 37.5) / 5, 1 - 1.2 / 7.25
     both = r2 * (1 - np.sqrt(np.abs(r2 - np.array([r02, reverse]))))
     expected = {
