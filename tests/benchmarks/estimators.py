@@ -15,7 +15,6 @@ import pandas as pd
 from molgauge import MolgaugeError, Registry, Verdict
 from molgauge.prediction.assessment import Assessment, BoundModel
 from molgauge.training import Measurements, fit_model
-from molgauge.training.fitting import check_suits
 from recipes import groups, mlr, pls, rbf_network
 
 INDEX = "refractive_index"
@@ -94,17 +93,14 @@ def trust(rows):
 
 def cell(task, estimator):
     """MAE / RMSE and the share answered, as means over the splits. Details go to standard error."""
-    kind, start = Registry.installed().estimator(estimator), time.process_time()
-    is_shipped, scores, answers = estimator in task.shipped, [], []
-    try:
-        check_suits(kind, [task.data.properties[0].name], None)
-    except MolgaugeError:
-        return ""
-    if task.data.molecules.is_polymer.any() and not kind.polymers:
-        return ""
+    is_shipped, scores, answers, start = estimator in task.shipped, [], [], time.process_time()
     for split in task.splits:
         folds = [[mask.to_numpy()[task.data.rows] for mask in fold] for fold in split]
-        rows = held_out(task.data, folds, estimator, task.shipped.get(estimator), is_shipped)
+        try:
+            rows = held_out(task.data, folds, estimator, task.shipped.get(estimator), is_shipped)
+        except MolgaugeError as error:
+            print(f"{task.name}, {estimator}: {error}", file=sys.stderr)
+            return ""
         asked = sum(test.sum() for _, test in split)  # unreadable structures count as unanswered
         scores.append([rows["error"].abs().mean(), rmse(rows["error"]), len(rows) / asked])
         answers.append(rows)

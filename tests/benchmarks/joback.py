@@ -49,8 +49,8 @@ def outcome(smiles, our, their):
         return "unexplained"
     if (we == they).all():
         return "the same values" if we.any() else "both refuse"
-    if (their[we != they] < 0).all():
-        return "refused by molgauge: a negative Tc, which thermo returns"
+    if (we != they).tolist() == [False, True, False] and they[1] and not 0 < their[1] < 4000:
+        return "refused by molgauge: a Tc below 0 or above 4,000 K"
     who = "thermo" if (we > they).any() else "molgauge"
     mol = Chem.MolFromSmiles(smiles)
     for cause, smarts in REFUSED_BY[who].items():

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
+from tests.benchmarks.estimators import held_out, rmse, trust
 
 from molgauge import CONSENSUS_RULES, Molecules, Registry, Training
-from molgauge.prediction.assessment import Assessment, BoundModel
-from molgauge.training import Measurements, fit_model
+from molgauge.training import Measurements
 from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.qspr.pruning import standardised
 from molgauge_gm.perceptron import RULES
@@ -30,28 +30,17 @@ AGREEMENT = {"critical_temperature_K": 0.01, "critical_pressure_bar": 0.03, "ace
 
 
 def report(label, data, estimator, options, calibrate=False):
-    name, measured = data.properties[0].name, data.values[:, 0]
     fold_of = Training(data.molecules, data.values, seed=1).folds(5)
-    result, seconds = Assessment.blank(len(data)), time.process_time()
-    for rows in (np.flatnonzero(fold_of == fold) for fold in range(5)):
-        train = data.take(np.setdiff1d(np.arange(len(data)), rows))
-        model = fit_model(train, estimator, options, calibrate=calibrate)
-        bound = BoundModel(model, Registry.installed())
-        celsius = np.full(len(rows), 20.0)
-        result.place(rows, bound.assess(data.molecules.take(rows), [name], celsius)[name])
-    errors = pd.Series(result.values - measured).dropna()
-    line = (
-        f"{label:<28}{estimator:<14}{len(errors):5}/{len(data):<5} MAE {errors.abs().mean():<9.3g}"
-        f"RMSE {np.sqrt((errors**2).mean()):<9.3g}"
-        f"AAD {(errors / measured[errors.index]).abs().mean():<7.1%}"
-        f"{(time.process_time() - seconds) / 5:.2f} s a fold"
+    folds, start = [(fold_of != fold, fold_of == fold) for fold in range(5)], time.process_time()
+    rows = held_out(data, folds, estimator, options, calibrate)
+    errors = rows["error"].abs()
+    print(
+        f"{label:<28}{estimator:<14}{len(rows):5}/{len(data):<5} MAE {errors.mean():<9.3g}"
+        f"RMSE {rmse(errors):<9.3g}AAD {(errors / rows['measured']).abs().mean():<7.1%}"
+        f"{(time.process_time() - start) / 5:.2f} s a fold",
+        trust(rows) if calibrate else "",
+        flush=True,
     )
-    if calibrate:
-        covered = ((result.low <= measured) & (measured <= result.high)).sum() / len(errors)
-        by_verdict = errors.abs().groupby(result.verdicts[errors.index]).agg(["size", "mean"])
-        verdicts = ", ".join(f"{mae:.3g} ({size})" for _, size, mae in by_verdict.itertuples())
-        line += f"; covered {covered:.1%}; MAE inside, borderline, outside: {verdicts}"
-    print(line, flush=True)
 
 
 def like_the_paper(reference, public):
