@@ -36,7 +36,8 @@ class Ridge(Estimator):
         return {"weights": weights, "intercept": y.mean() - centre @ weights}
 
     def predict(self, molecules: Molecules) -> NDArray[np.float64]:
-        return np.asarray(self._inputs(molecules) @ self.state["weights"] + self.state["intercept"])
+        values = self._inputs(molecules) @ self.state["weights"] + self.state["intercept"]
+        return np.asarray(values, np.float64)
 
     def _inputs(self, molecules: Molecules) -> NDArray[np.float64]:
         return self.descriptors.matrix(molecules, self.options.descriptors)

@@ -114,7 +114,7 @@ def test_knime_setup_points_at_a_whole_extension():
     [entry] = yaml.safe_load(config.read_bytes()).values()
     folder = Path(entry["src"])
     manifest = yaml.safe_load((folder / "knime.yml").read_bytes())
-    assert Path(entry["python_executable"]).is_relative_to(sys.prefix)
+    assert Path(entry["python_executable"]).parent.samefile(MOLGAUGE.parent)
     assert (folder / f"{manifest['extension_module']}.py").is_file()
     assert list(folder.glob("icons/*.png"))
     assert list(folder.glob("examples/*.knwf"))

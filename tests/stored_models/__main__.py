@@ -5,11 +5,12 @@ Users keep their models, so once a version is released its files here must stay 
 
 import argparse
 
+from tests.plugins.quick import QUICK_OPTIONS
+from tests.stored_models import CURRENT, predictions
+
 import molgauge
 from molgauge.testing import LIQUIDS
 from molgauge.training import Measurements, fit_model
-from tests.plugins.quick import QUICK_OPTIONS
-from tests.stored_models import CURRENT, predictions
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--remake", action="store_true", help="also replace those that exist")

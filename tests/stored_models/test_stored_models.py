@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
+from tests.stored_models import CURRENT, FOLDER, predictions
 
 import molgauge
 from molgauge.models import FORMAT_VERSION
-from tests.stored_models import CURRENT, FOLDER, predictions
 
 FILES = sorted(FOLDER.glob("format-*/*.molgauge"))
 

@@ -92,4 +92,4 @@ def _gaps(matrix: Floats, names: list[str]) -> tuple[Bools, dict[int, str]]:
     missing = np.isnan(matrix)
     rows = np.flatnonzero(missing.any(axis=1)).tolist()
     reasons = {row: f"{names[missing[row].argmax()]} is undefined" for row in rows}
-    return ~missing.any(axis=1), reasons
+    return np.asarray(~missing.any(axis=1)), reasons

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.contract import Estimator, Property, Trainable
+from molgauge.contract import STANDARD_CELSIUS, Estimator, Property, Trainable
 from molgauge.inputs import Sheet
 from molgauge.models import Model
 from molgauge.prediction import BoundModel, predict
 from molgauge.registry import Registry
 from molgauge.testing.probes import SPELLINGS
 from molgauge.training import Measurements, fit_model
-from molgauge.workers import Workers
+from molgauge.workers import Jobs, Workers
 from molgauge_structures import Molecules
 
 LIQUIDS = Path(__file__).with_name("liquids.csv")
@@ -85,11 +85,14 @@ class Subject:
             registry=self.registry,
         )
 
-    def ask(self, model: Model, structures: Sequence[str], **arguments: Any) -> Any:
+    def ask(
+        self, model: Model, structures: Sequence[str], celsius: Sequence[float] = (), jobs: Jobs = 1
+    ) -> Any:
         """The host's answer, as a frame without the structures."""
-        arguments = {"jobs": 1, "registry": self.registry} | arguments
-        table = {"smiles": structures, "celsius": arguments.pop("celsius", [20] * len(structures))}
-        answer = predict(table, "all", model, temperature="celsius", **arguments)
+        table = {"smiles": structures, "celsius": celsius or [STANDARD_CELSIUS] * len(structures)}
+        answer = predict(
+            table, "all", model, temperature="celsius", jobs=jobs, registry=self.registry
+        )
         return answer.drop(columns=list(table))
 
     def answers(self, model: Model) -> Any:
