@@ -1,5 +1,6 @@
 """Fitting the series in a user's table."""
 
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -167,7 +168,8 @@ def _read(sheet: Sheet, target: str, repeats: str) -> tuple[Points, dict[int, st
 
 
 def _name(cell: object) -> str:
-    text = str(cell).strip()
+    # Case is kept: a series may be named by SMILES, where it tells phenyl from cyclohexyl.
+    text = unicodedata.normalize("NFKC", str(cell)).strip()
     return "" if text in ("None", "nan", "<NA>") else text
 
 
