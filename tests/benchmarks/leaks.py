@@ -1,7 +1,7 @@
 """A shuffled target through every estimator: python -m tests.benchmarks.leaks DATA_FOLDER [JOBS]
 
 Every row is there twice, so that a split which parted repeats would show as well as a selection
-that saw the held-out rows. Any Q² clearly above 0 is a leak.
+that saw the held-out rows. A correlation r or a Q² clearly above 0 is a leak.
 """
 
 import sys
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import molgauge
+from molgauge.validation import statistics
 
 MOLECULES = 150
 # The estimators that take no refractive index of ordinary liquids.
@@ -32,16 +33,16 @@ def shuffled(path, target):
 def main(folder, jobs=None):
     warnings.simplefilter("ignore", molgauge.DataWarning)
     jobs = jobs and int(jobs)
-    print("| Estimator | Q², 5-fold | Q² in the model's card | Answered |\n|---|---|---|---|")
+    print("| Estimator | r | Q² | Q² in the model's card | Answered |\n|---|---|---|---|---|")
     for estimator in molgauge.Registry.installed().estimators:
         name, target = OTHER_DATA.get(estimator, ("liquids_crc.csv", "refractive_index"))
         table = shuffled(Path(folder, "may_ship", name), target)
-        [line] = molgauge.compare(table, target, estimators=estimator, jobs=jobs).ranking
+        result = molgauge.compare(table, target, estimators=estimator, jobs=jobs)
+        r = pd.Series(result.predictions[estimator]).corr(pd.Series(result.dataset.values))
         [evidence] = molgauge.train(table, estimator, target, jobs=jobs).evidence.values()
-        own = molgauge.validation.statistics(evidence.examples.measured, evidence.examples.held_out)
-        print(
-            f"| `{estimator}` | {line.Q2:.2f} | {own['R2']:.2f} | {line.answered:.0%} |", flush=True
-        )
+        own = statistics(evidence.examples.measured, evidence.examples.held_out)["R2"]
+        [line] = result.ranking
+        print(f"| `{estimator}` | {r:.2f} | {line.Q2:.2f} | {own:.2f} | {line.answered:.0%} |")
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
                 "predicted": answer.values[entry],
                 "domain": Verdict(answer.verdicts[entry]).name.lower(),
             },
-            "; ".join(answer.reasons.get(entry, ())),
+            answer.reasons.get(entry, [""])[0],
         )
         for entry, title in zip(entries, titles, strict=True)
     ]
