@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 import molgauge
 from molgauge import Descriptor, Estimator, Molecules, Property, State, Training
+from molgauge_structures import Floats
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,10 @@ class Ridge(Estimator):
         weights = np.linalg.solve(gram, z.T @ y) / scale
         return {"weights": weights, "intercept": y.mean() - centre @ weights}
 
-    def predict(self, molecules: Molecules) -> NDArray[np.float64]:
-        values = self._inputs(molecules) @ self.state["weights"] + self.state["intercept"]
-        return np.asarray(values, np.float64)
+    def predict(self, molecules: Molecules) -> Floats:
+        return np.asarray(self._inputs(molecules) @ self.state["weights"] + self.state["intercept"])
 
-    def _inputs(self, molecules: Molecules) -> NDArray[np.float64]:
+    def _inputs(self, molecules: Molecules) -> Floats:
         return self.descriptors.matrix(molecules, self.options.descriptors)
 
 
