@@ -46,12 +46,13 @@ def write_config(path: Path) -> str:
 
     folder = extension_folder()
     manifest = yaml.safe_load((folder / MANIFEST).read_bytes())
+    problem = f"{path} exists, and is not a config file of KNIME extensions"
     try:
         config = (yaml.safe_load(path.read_bytes()) if path.is_file() else None) or {}
-    except yaml.YAMLError:
-        config = None
+    except yaml.YAMLError as error:
+        raise MolgaugeError(f"{problem}. It is not valid YAML: {error}") from error
     if not isinstance(config, dict) or not all(isinstance(e, dict) for e in config.values()):
-        raise MolgaugeError(f"{path} exists, and is not a config file of KNIME extensions")
+        raise MolgaugeError(problem)
     # The interpreter's link is not followed: that would leave the virtual environment.
     entry = {"src": folder.as_posix(), "python_executable": Path(sys.executable).as_posix()}
     config[f"{manifest['group_id']}.{manifest['name']}"] = entry

@@ -64,7 +64,13 @@ class ModelReader(Node):
         return [self._model(call)]
 
     def _shipped(self) -> dict[str, Shipped]:
-        return {s.path.stem if s.path else s.card.estimator: s for s in self.registry.shipped}
+        """By a name that starts with the estimator, as two plugins may name files alike."""
+        found: dict[str, Shipped] = {}
+        for each in self.registry.shipped:
+            estimator = each.card.estimator
+            stem = each.path.stem if each.path else estimator
+            found.setdefault(stem if stem.startswith(estimator) else f"{estimator}-{stem}", each)
+        return found
 
     def _sources(self) -> list[str]:
         return [_FILE, *self._shipped()]
