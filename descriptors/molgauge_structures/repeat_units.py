@@ -1,11 +1,15 @@
 """One repeat unit for each polymer, wherever the chain was cut and however often it was written."""
 
 import itertools
+import math
+from collections import Counter
 from functools import lru_cache
 
 from rdkit import Chem
 
 from molgauge_structures.errors import BadStructure
+
+_STAR = Chem.MolFromSmarts("[#0]")
 
 
 @lru_cache(maxsize=1024)
@@ -25,10 +29,14 @@ def canonical_repeat_unit(smiles: str) -> str:
     # Links one unit from either end of the trimer have their true surroundings.
     starts = [start for start in range(per_unit, 2 * per_unit) if _is_single(chain, links[start])]
     starts = starts or list(range(per_unit, 2 * per_unit))
+    kinds = Counter((a.GetAtomicNum(), a.GetTotalNumHs()) for a in unit.GetAtoms())
+    most_repeats = math.gcd(*(count for (element, _), count in kinds.items() if element))
     period = next(
         period
         for period in range(1, per_unit + 1)
-        if per_unit % period == 0 and _repeats_after(chain, links, starts[0], period, per_unit)
+        if per_unit % period == 0
+        and most_repeats % (per_unit // period) == 0
+        and _repeats_after(chain, links, starts[0], period, per_unit)
     )
     return min(
         _between(chain, links[start], links[start + period])
@@ -38,7 +46,7 @@ def canonical_repeat_unit(smiles: str) -> str:
 
 
 def _stars(mol: Chem.Mol) -> list[int]:
-    return [atom.GetIdx() for atom in mol.GetAtoms() if atom.GetAtomicNum() == 0]
+    return [atom for (atom,) in mol.GetSubstructMatches(_STAR)]
 
 
 def _check_ends(unit: Chem.Mol) -> None:
@@ -61,7 +69,7 @@ def _trimer(unit: Chem.Mol) -> Chem.Mol:
             copy.GetAtomWithIdx(star).SetAtomMapNum(label)
             copy.GetAtomWithIdx(star).SetIsotope(0)
         chain = Chem.CombineMols(chain, copy)
-    return Chem.MolFromSmiles(Chem.MolToSmiles(Chem.molzip(chain)))
+    return Chem.MolFromSmiles(Chem.MolToSmiles(Chem.molzip(chain), canonical=False))
 
 
 def _is_single(chain: Chem.Mol, link: tuple[int, int]) -> bool:
@@ -82,4 +90,4 @@ def _between(chain: Chem.Mol, start: tuple[int, int], end: tuple[int, int], head
     bonds = [chain.GetBondBetweenAtoms(*link).GetIdx() for link in (start, end)]
     cut = Chem.FragmentOnBonds(chain, bonds, dummyLabels=[(head, head), (0, 0)])
     atoms = next(atoms for atoms in Chem.GetMolFrags(cut) if start[1] in atoms)
-    return str(Chem.CanonSmiles(Chem.MolFragmentToSmiles(cut, atoms)))
+    return str(Chem.CanonSmiles(Chem.MolFragmentToSmiles(cut, atoms, canonical=False)))
