@@ -1,5 +1,6 @@
 """Predict physical properties from molecular structure."""
 
+from molgauge.combining import consensus
 from molgauge.contract import (
     STANDARD_CELSIUS,
     Adaptable,
@@ -25,8 +26,11 @@ from molgauge.contract import (
     option,
 )
 from molgauge.description import describe
+from molgauge.enumeration import library
+from molgauge.explanation import Explanation, explain
+from molgauge.homologues import SeriesFit, series
 from molgauge.models import Card, Model, load_model
-from molgauge.prediction import predict
+from molgauge.prediction import predict, predict_parts
 from molgauge.registry import Registry
 from molgauge.reports import report
 from molgauge.training import DataWarning, train
@@ -51,6 +55,7 @@ __all__ = [
     "Estimator",
     "Evaluation",
     "Explainable",
+    "Explanation",
     "Fit",
     "Flag",
     "Model",
@@ -59,6 +64,7 @@ __all__ = [
     "Property",
     "Refusal",
     "Registry",
+    "SeriesFit",
     "State",
     "Table",
     "TemperatureAware",
@@ -68,15 +74,20 @@ __all__ = [
     "Workers",
     "audit",
     "compare",
+    "consensus",
     "consensus_weights",
     "describe",
     "evaluate",
+    "explain",
     "hookimpl",
+    "library",
     "load_model",
     "local_error",
     "option",
     "predict",
+    "predict_parts",
     "report",
+    "series",
     "train",
     "weighted_consensus",
 ]
