@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 
 from molgauge.knime_setup import extension_folder
 
-Point = Sequence[float]
+Point = tuple[float, float]
+Stroke = Sequence[Point]
 
 _SIZE, _OVERSAMPLING, _GRID, _INK, _WIDTH = 48, 8, 16, "#201e1e", 1.3
 
@@ -17,14 +18,14 @@ def _ring(x: float, y: float, radius: float) -> list[Point]:
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
 
 
-def _dots(*points: Point) -> list[list[Point]]:
+def _dots(*points: Point) -> Sequence[Stroke]:
     return [_ring(x, y, 0.45) for x, y in points]
 
 
 _AXES: list[Point] = [(1, 1), (1, 15), (15, 15)]
 _TRAY: list[Point] = [(1.5, 10), (1.5, 14.5), (14.5, 14.5), (14.5, 10)]
 
-STROKES: dict[str, list[list[Point]]] = {
+STROKES: dict[str, Sequence[Stroke]] = {
     "molgauge": [_ring(8, 8, 7.2), [(8, 9), (11, 5)], *_dots((8, 9))],
     "predictor": [_ring(4.8, 8, 4.5), [(10.5, 8), (15, 8)], [(12.8, 5.6), (15.2, 8), (12.8, 10.4)]],
     "learner": [_AXES, [(3.5, 12.5), (14.5, 2.5)], *_dots((5, 7.5), (12.5, 8.5), (9.5, 3.5))],
@@ -42,7 +43,7 @@ STROKES: dict[str, list[list[Point]]] = {
 }
 
 
-def draw(strokes: list[list[Point]]) -> Image.Image:
+def draw(strokes: Sequence[Stroke]) -> Image.Image:
     side = _SIZE * _OVERSAMPLING
     image, scale = Image.new("RGBA", (side, side)), side / _GRID
     pen = ImageDraw.Draw(image)

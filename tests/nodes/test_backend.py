@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pyarrow as pa
 import pytest
 from rdkit import Chem
-from tests.nodes.java_side import NodeError, TableFile, backend, cells_of_type, listing
+from tests.nodes.cell_types import cells_of_type
+from tests.nodes.java_side import NodeError, TableFile, backend, listing
 from tests.nodes.runners import ROW_ID
 
 from molgauge import Registry

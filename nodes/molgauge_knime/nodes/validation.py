@@ -203,7 +203,8 @@ class ModelValidator(_Study):
         ]
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
-        arguments = self.arguments(call, table) | {"options": options(call, {})}
+        arguments = self.arguments(call, table)
+        arguments["options"] = options(call, {})
         if not model:
             shuffles = None if call["permutations"] == _USUAL else call["permutations"]
             arguments |= split_arguments(call)
