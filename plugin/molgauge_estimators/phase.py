@@ -17,32 +17,36 @@ PROBABLY_SOLID, CLEARLY_SOLID, CLEARLY_GAS = 15, 50, 15
 
 
 def check_liquid(molecules: Molecules, celsius: Floats) -> list[Flag]:
-    points = molecules.cached("boiling and melting points", lambda m: points_of(*_shipped(), m))
-    return list(phase_flags(points, celsius))
+    return list(_shipped().flags(molecules, celsius))
 
 
-def phase_flags(points: Floats, celsius: Floats) -> Iterator[Flag]:
-    kelvin = celsius + ZERO_CELSIUS
-    for phase, beyond, probably, clearly in (
-        ("gas", kelvin - points[:, 0], 0, CLEARLY_GAS),
-        ("solid", points[:, 1] - kelvin, PROBABLY_SOLID, CLEARLY_SOLID),
-    ):
-        reason = f"probably a {phase} at this temperature; the value is that of the liquid"
-        yield Flag((beyond > probably) & (beyond <= clearly), Verdict.BORDERLINE, reason)
-        yield Flag(beyond > clearly, Verdict.OUTSIDE, reason)
+class PhaseCheck:
+    """Holds a model whose two targets are the boiling and the melting point."""
 
+    def __init__(self, model: Model) -> None:
+        self.committee = Committee(model.parts[0].state)
+        self.unseen = ~np.isin(np.arange(119), model.parts[0].elements or ())
 
-def points_of(model: Model, committee: Committee, molecules: Molecules) -> Floats:
-    """Boiling and melting points in K; NaN for a polymer, or with an element that was not seen."""
-    graphs = molecules.graphs
-    points = committee.answer(molecules)[0][:, :2]
-    unseen = ~np.isin(np.arange(119), model.parts[0].elements or ())
-    points[graphs.molecule[unseen[graphs.element]]] = np.nan
-    points[molecules.is_polymer] = np.nan
-    return points
+    def flags(self, molecules: Molecules, celsius: Floats) -> Iterator[Flag]:
+        boiling, melting = molecules.cached(("phase", id(self)), self._points).T
+        kelvin = celsius + ZERO_CELSIUS
+        for phase, beyond, probably, clearly in (
+            ("gas", kelvin - boiling, 0, CLEARLY_GAS),
+            ("solid", melting - kelvin, PROBABLY_SOLID, CLEARLY_SOLID),
+        ):
+            reason = f"probably a {phase} at this temperature; the value is that of the liquid"
+            yield Flag((beyond > probably) & (beyond <= clearly), Verdict.BORDERLINE, reason)
+            yield Flag(beyond > clearly, Verdict.OUTSIDE, reason)
+
+    def _points(self, molecules: Molecules) -> Floats:
+        """In K; NaN for a polymer, or with an element that was not seen."""
+        graphs = molecules.graphs
+        points = self.committee.answer(molecules).values
+        points[graphs.molecule[self.unseen[graphs.element]]] = np.nan
+        points[molecules.is_polymer] = np.nan
+        return points
 
 
 @cache
-def _shipped() -> tuple[Model, Committee]:
-    model = load_model(MODEL_FILE)
-    return model, Committee(model.parts[0].state)
+def _shipped() -> PhaseCheck:
+    return PhaseCheck(load_model(MODEL_FILE))

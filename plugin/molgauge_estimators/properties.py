@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from molgauge import Property
+from molgauge_estimators.phase import check_liquid
 
 _TEMPERATURE_UNITS = {"°C": (1.0, 273.15), "°F": (5 / 9, 459.67 * 5 / 9)}
 
@@ -17,6 +18,7 @@ PROPERTIES = (
         typical=(1.15, 2.2),
         varies_with_temperature=True,
         default_polymer_estimator="unrooted-graph-machine",
+        check=check_liquid,
     ),
     _property(
         "density",
@@ -28,6 +30,7 @@ PROPERTIES = (
         other_units={"g/mL": (1.0, 0.0), "kg/L": (1.0, 0.0), "kg/m³": (1e-3, 0.0)},
         varies_with_temperature=True,
         default_polymer_estimator="unrooted-graph-machine",
+        check=check_liquid,
     ),
     _property(
         "molar_refraction",

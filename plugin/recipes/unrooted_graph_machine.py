@@ -3,48 +3,66 @@
 import warnings
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import molgauge
 from molgauge import Model
 from molgauge_estimators import phase
 from molgauge_estimators.unrooted import UnrootedGraphMachine
-from recipes.shipping import LIQUID_SOURCES, arguments, ship
-from recipes.unrooted_rows import Data, with_refractions
+from recipes.shipping import CRITPROP_SOURCES, LIQUID_SOURCES, POLYMER_SOURCES, arguments, ship
+from recipes.unrooted_rows import BOILING, MELTING, THERMAL, Data, with_refractions
 
 _ID = UnrootedGraphMachine.id
 _OPTICAL = ["refractive_index", "density", "molar_refraction", "polarizability"]
 _THERMAL = ["boiling_point", "critical_temperature", "critical_pressure", "acentric_factor"]
-_THERMAL_SOURCES = (
-    "CritProp, by Biswas, Chung, Ramirez, Wu and Green, J. Chem. Inf. Model. 2023 (CC BY 4.0); "
-    "the CRC Handbook, IUPAC critical reviews and the PSRK appendix through the chemicals package "
-    "1.5.2 (Caleb Bell, MIT). As side tasks, the liquids of the refractive-index model."
-)
-_POLYMER_SOURCES = (
-    "polymerdatabase.com through matthart97/MatSciCuration_TBV; s-nanjo/Spacier (BSD-3); "
-    "Article-HRIP/HRIP-article-SI (MIT); KanHatakeyama/RefractiveIndexGPT (MIT); simulations from "
-    f"RadonPy/RadonPy (BSD-3). Adapted from a model of liquids: {LIQUID_SOURCES}"
-)
+_ROUGH = {"networks": 3, "epochs": 25}
+_FAR_TOO_LOW_K = 50
+_LIQUID_MELTS_BY_K = 280
 
 
 def optical_model(data: Data, jobs: int | None) -> Model:
-    return _train(data.optical(), jobs, networks=4, distilled_width=64).only(_OPTICAL)
+    return _train(data.optical(), jobs, networks=16, epochs=80, distilled_width=96).only(_OPTICAL)
 
 
 def thermal_model(data: Data, jobs: int | None) -> Model:
-    return _train(data.thermal(), jobs, networks=4, epochs=50, distilled_width=64).only(_THERMAL)
+    rows = data.thermal(screened_handbook(data, jobs))
+    return _train(rows, jobs, networks=8, distilled_width=64).only(_THERMAL)
 
 
 def polymer_start(data: Data, jobs: int | None) -> Model:
-    return _train(data.optical(), jobs, networks=4)
+    return _train(data.optical(), jobs, networks=8)
 
 
 def polymer_model(data: Data, start: Model, jobs: int | None) -> Model:
-    return _train(data.polymers(), jobs, start, networks=8, epochs=30).only(_OPTICAL[:2])
+    return _train(data.polymers(), jobs, start, networks=8, epochs=20)
 
 
 def phase_model(data: Data, jobs: int | None) -> Model:
-    return _train(data.phase(), jobs, networks=3, rounds=2, width=48, distilled_width=32)
+    """Known liquids have no melting point here, but they correct a first guess that is too high."""
+    rows, liquids = data.phase(screened_handbook(data, jobs)), data.optical()[["smiles"]]
+    liquids = liquids[~liquids["smiles"].isin(rows.dropna(subset=MELTING)["smiles"])]
+    guess = _predicted(liquids, _train(rows, jobs, **_ROUGH), MELTING)
+    liquids = liquids.assign(**{MELTING: np.minimum(guess, _LIQUID_MELTS_BY_K)})
+    rows = rows.set_index("smiles").combine_first(liquids.dropna().set_index("smiles"))
+    rows = rows[[BOILING, MELTING]].reset_index()
+    return _train(rows, jobs, networks=5, rounds=2, epochs=40, distilled_width=48).only(())
+
+
+def screened_handbook(data: Data, jobs: int | None) -> pd.DataFrame:
+    """Handbooks give some boiling points at reduced pressure, or give a point of decomposition.
+
+    Left out are those far below what CritProp alone leads one to expect.
+    """
+    rows = data.handbook()
+    judge = _train(data.critprop()[["smiles", BOILING]].dropna(), jobs, **_ROUGH)
+    too_low = rows[BOILING] < _predicted(rows, judge, BOILING) - _FAR_TOO_LOW_K
+    # A substance whose critical point was measured is too well studied for that.
+    return rows[~too_low | rows[THERMAL[1]].notna()]
+
+
+def _predicted(rows: pd.DataFrame, model: Model, stem: str) -> pd.Series:
+    return molgauge.predict(rows[["smiles"]], model=model, jobs=1)[f"{stem}_pred"]
 
 
 def _train(
@@ -59,12 +77,13 @@ def main() -> None:
     given = arguments(__doc__)
     data, jobs = Data(given.data), given.jobs
     phase.MODEL_FILE.parent.mkdir(exist_ok=True)
-    phase_model(data, jobs).only(()).save(phase.MODEL_FILE)
+    phase_model(data, jobs).save(phase.MODEL_FILE)
     public = with_refractions(data.read("may_ship/liquids_crc"))
     ship(optical_model(data, jobs), f"{_ID}-optical", LIQUID_SOURCES, public)
-    public = data.read("may_ship/boiling_critical")
-    ship(thermal_model(data, jobs), f"{_ID}-thermal", _THERMAL_SOURCES, public)
-    ship(polymer_model(data, polymer_start(data, jobs), jobs), f"{_ID}-polymers", _POLYMER_SOURCES)
+    public = screened_handbook(data, jobs)
+    ship(thermal_model(data, jobs), f"{_ID}-thermal", CRITPROP_SOURCES, public)
+    sources = f"{POLYMER_SOURCES} Adapted from a model of liquids: {LIQUID_SOURCES}"
+    ship(polymer_model(data, polymer_start(data, jobs), jobs), f"{_ID}-polymers", sources)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from molgauge_structures import BadStructure, canonical_smiles
 
 OPTICAL = ["refractive_index", "density_g_cm3"]
 THERMAL = ["boiling_point_K", "critical_temperature_K", "critical_pressure_bar", "acentric_factor"]
-MELTING = "melting_point_K"
+BOILING, MELTING = THERMAL[0], "melting_point_K"
 _SIDE_TASKS = ["critical_density_mol_L", MELTING, "vaporization_enthalpy_kJ_mol"]
 
 
@@ -48,42 +48,36 @@ class Data:
         )
         return slopes[slopes.between(-1e-3, -5e-5)].groupby("smiles").median().rename(SLOPE)
 
-    def thermal(self) -> pd.DataFrame:
-        """CritProp, its gaps filled from handbooks; and as side tasks, whatever else is known."""
-        columns = THERMAL + _SIDE_TASKS
-        handbook = self._medians("may_ship/boiling_critical", THERMAL)
-        measured = (
-            self._medians("reference/critprop_benchmark", columns)
-            .combine_first(self._medians("reference/critprop_external", columns))
-            .combine_first(handbook[~(handbook[THERMAL[0]] >= handbook[THERMAL[1]])])
-        )
-        estimated = self._medians("reference/critprop_estimated", columns)
+    def critprop(self) -> pd.DataFrame:
+        files = ("reference/critprop_benchmark", "reference/critprop_external")
+        first, second = (self._medians(name, THERMAL + _SIDE_TASKS) for name in files)
+        return first.combine_first(second)[THERMAL + _SIDE_TASKS].reset_index()
+
+    def handbook(self) -> pd.DataFrame:
+        rows = self._medians("may_ship/boiling_critical", THERMAL)
+        return rows[~(rows[BOILING] >= rows[THERMAL[1]])].reset_index()
+
+    def thermal(self, handbook: pd.DataFrame) -> pd.DataFrame:
+        """CritProp, its gaps filled from `handbook`; and as side tasks, whatever else it has."""
+        measured = self.critprop().set_index("smiles").combine_first(handbook.set_index("smiles"))
+        estimated = self._medians("reference/critprop_estimated", THERMAL + _SIDE_TASKS)
         side = measured[_SIDE_TASKS].combine_first(estimated[_SIDE_TASKS])
         names = {each: ESTIMATED + each.removesuffix("_K").removesuffix("_bar") for each in THERMAL}
-        liquids = self._medians("reference/liquids", OPTICAL)
         tables = [
             measured[THERMAL],
             estimated[THERMAL].rename(columns=names),
             np.log(side).add_prefix("ln_"),
-            liquids,
         ]
         return pd.concat(tables, axis=1).dropna(how="all").reset_index()
 
-    def phase(self) -> pd.DataFrame:
-        boiling = self.thermal().set_index("smiles")[THERMAL[0]]
-        melting = self._medians("reference/critprop_benchmark", [MELTING]).combine_first(
-            self._medians("reference/critprop_estimated", [MELTING])
-        )
-        return pd.concat([boiling, melting], axis=1).dropna(how="all").reset_index()
+    def phase(self, handbook: pd.DataFrame) -> pd.DataFrame:
+        rows = self.thermal(handbook)
+        rows[MELTING] = np.exp(rows[f"ln_{MELTING}"])
+        return rows[["smiles", BOILING, MELTING]].dropna(how="all", subset=[BOILING, MELTING])
 
     def polymers(self) -> pd.DataFrame:
-        names = {
-            "refractive_index_sim": ESTIMATED + "refractive_index",
-            "density_sim_g_cm3": ESTIMATED + "density",
-        }
-        simulated = self._medians("reference/polymers_simulated", list(names)).rename(columns=names)
-        measured = self._medians("reference/polymers", OPTICAL)
-        return pd.concat([measured, simulated], axis=1).reset_index()
+        """The measured ones only: adding the simulated ones made the validation errors larger."""
+        return self._medians("reference/polymers", OPTICAL).reset_index()
 
     def _medians(self, name: str, columns: list[str]) -> pd.DataFrame:
         return self.read(name).groupby("smiles")[columns].median()

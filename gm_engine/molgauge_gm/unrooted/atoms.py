@@ -4,6 +4,7 @@ import numpy as np
 
 from molgauge_gm.unrooted import layers
 from molgauge_gm.unrooted.batches import Batch
+from molgauge_gm.unrooted.labels import LOUDNESS
 from molgauge_structures import Floats, Ints
 
 Weights = dict[str, Floats]
@@ -18,7 +19,7 @@ class Atoms:
     def __init__(self, weights: Weights, batch: Batch) -> None:
         self.weights, self.batch = weights, batch
         self.rounds = []
-        state = batch.labels @ weights["embed"]
+        state = (batch.labels * LOUDNESS) @ weights["embed"]
         for r in range(len(weights["own"])):
             atoms, source = batch.levels[r + 1].examples, batch.levels[r].row
             own, sent = state @ weights["own"][r], state @ weights["send"][r]
@@ -66,7 +67,7 @@ class Atoms:
             d_after, d_state = d_state, d_own @ weights["own"][r].T
             d_state += d_sent @ weights["send"][r].T
             layers.add_rows(d_state, source[atoms], d_after, _each(atoms))
-        d["embed"] = batch.labels.T @ d_state
+        d["embed"] = (batch.labels * LOUDNESS).T @ d_state
         return d
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from molgauge_gm.unrooted.labels import atom_facts, bond_kinds, labels_of
+from molgauge_gm.unrooted.labels import atom_facts, bond_kinds, enolising, labels_of
 from molgauge_structures import Bools, Floats, Graphs, Hashes, Ints, kernel
 from molgauge_structures.hashing import widened
 
@@ -43,7 +43,9 @@ class Inputs:
     def __init__(self, graphs: Graphs, is_polymer: Bools, rounds: int) -> None:
         self.first_atom, self.sizes, self.is_polymer = graphs.first_atom, graphs.sizes, is_polymer
         self.bonds = Bonds(graphs.first_bond, graphs.neighbour, bond_kinds(graphs))
+        self.skeletons, self.has_stereo = graphs.skeleton_key, graphs.key != graphs.skeleton_key
         facts = atom_facts(graphs)
+        self.enolising = enolising(facts, graphs.first_atom)
         hashes = np.zeros(len(facts), np.uint64)
         for word in facts.view(np.uint64).T:
             hashes = (hashes ^ hashes >> np.uint64(32) ^ word) * _ODD

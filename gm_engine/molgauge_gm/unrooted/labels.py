@@ -4,20 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
 
-from molgauge_structures import Floats, Graphs, Ints, kernel
-from molgauge_structures.graphs import AROMATIC, TRANS, UNLIKE
+from molgauge_structures import Bools, Floats, Graphs, Ints, kernel
+from molgauge_structures.graphs import AROMATIC, TRANS
 
 Facts = NDArray[np.int8]
 
 # The columns of `atom_facts`. Bonds are counted by order, stereo relations by kind.
-_ELEMENT, _HYDROGENS, _DEGREE, _CHARGE, _RING_SIZE, _RING_BONDS, _DOUBLE = range(7)
+_ELEMENT, _HYDROGENS, _DEGREE, _CHARGE, _RING_SIZE, _RING_BONDS, _ENOLISING, _DOUBLE = range(8)
 _AROMATIC = _DOUBLE + AROMATIC - 2
 _STEREO = _AROMATIC + 1
-_CONJUGATION = _STEREO + 10
-FACTS = 24  # a whole number of 64-bit words
+_STEREO_KINDS = 5
+FACTS = 16  # a whole number of 64-bit words
 
+_CARBON, _OXYGEN = 6, 8
 _COMMON_ELEMENTS = (5, 6, 7, 8, 9, 14, 15, 16, 17, 35, 53)
-_MOST_CONJUGATED = 24
 
 
 def _element_labels() -> Floats:
@@ -51,12 +51,14 @@ def atom_facts(graphs: Graphs) -> Facts:
     facts[:, _ELEMENT], facts[:, _HYDROGENS] = graphs.element, graphs.hydrogens
     facts[:, _CHARGE], facts[:, _RING_SIZE] = graphs.charge, np.minimum(graphs.ring_size, 9)
     _count_bonds(facts, graphs.first_bond, graphs.order, graphs.bond_ring_size)
+    _mark_enolising(facts, graphs.first_bond, graphs.neighbour)
     one, other, apart, relation = graphs.stereo.T
-    across_ring = (relation >= TRANS) & (relation < UNLIKE)
+    # Each kind has two opposite relations, and an unstated one lies halfway between them.
+    kind, side = np.divmod(relation, 2)
     # Cis and trans are told apart as 1,2, as 1,3 and as farther: their effects alternate.
-    column = _STEREO + relation + np.where(across_ring & (apart > 1), 2 * np.minimum(apart, 3), 0)
+    kind = np.where((kind == TRANS // 2) & (apart > 1), np.minimum(apart, 3) + 1, kind)
     for atoms in (one, other):
-        np.add.at(facts, (atoms, column), 1)
+        np.add.at(facts, (atoms, _STEREO + kind), 2 * side - 1)
     return facts
 
 
@@ -68,6 +70,34 @@ def _count_bonds(facts: Facts, first_bond: Ints, order: Ints, ring_size: Ints) -
             facts[atom, _RING_BONDS] += ring_size[bond] > 0
             if order[bond] > 1:
                 facts[atom, _DOUBLE + min(order[bond], AROMATIC) - 2] += 1
+
+
+@kernel
+def _mark_enolising(facts: Facts, first_bond: Ints, neighbour: Ints) -> None:
+    """A CH between two carbonyls gets the number of them that are ketones or aldehydes.
+
+    Such a liquid is partly enol, which raises n by so much that it would pass for a misprint.
+    """
+    for atom in range(len(facts)):
+        if facts[atom, _ELEMENT] != _CARBON or not facts[atom, _HYDROGENS] or facts[atom, _DOUBLE]:
+            continue
+        carbonyls = ketones = 0
+        for bond in range(first_bond[atom], first_bond[atom + 1]):
+            side, oxo, others = neighbour[bond], 0, 0
+            if facts[side, _ELEMENT] != _CARBON or not facts[side, _DOUBLE]:
+                continue
+            for end in neighbour[first_bond[side] : first_bond[side + 1]]:
+                oxo += int(facts[end, _ELEMENT] == _OXYGEN and facts[end, _DOUBLE] > 0)
+                others += int(facts[end, _ELEMENT] != _CARBON)
+            carbonyls += oxo
+            ketones += int(oxo == others == 1)
+        if carbonyls > 1:
+            facts[atom, _ENOLISING] = min(ketones, 2)
+
+
+def enolising(facts: Facts, first_atom: Ints) -> Bools:
+    """For each molecule, whether it is a 1,3-dicarbonyl with a ketone or an aldehyde."""
+    return np.asarray(np.maximum.reduceat(facts[:, _ENOLISING], first_atom[:-1]) > 0)
 
 
 def labels_of(facts: Facts) -> Floats:
@@ -86,12 +116,16 @@ def labels_of(facts: Facts) -> Floats:
         facts[:, _RING_BONDS] > 2,
         facts[:, _DOUBLE:_AROMATIC],
         facts[:, _AROMATIC] / 2,
-        facts[:, _STEREO:_CONJUGATION] / 2,
+        2 * _one_hot(facts[:, _ENOLISING], (1, 2)),
+        facts[:, _STEREO : _STEREO + _STEREO_KINDS] / 2,
     ]
     return np.column_stack(columns).astype(np.float32)
 
 
 LABELS = labels_of(np.zeros((0, FACTS), np.int8)).shape[1]
+LOUDNESS = np.where(np.arange(LABELS) < LABELS - _STEREO_KINDS, 1, 0.15).astype(np.float32)
+"""Of each label in the rounds. Few rows state their stereochemistry, and a loud label would serve
+to memorise their errors, so it acts mostly through the linear path around the rounds."""
 BOND_KINDS = 2 * AROMATIC
 
 

@@ -7,12 +7,10 @@ import numpy as np
 
 from molgauge_gm.unrooted.atoms import Atoms, Weights
 from molgauge_gm.unrooted.batches import Batch
-from molgauge_gm.unrooted.head import EXTENSIVE, GAIN, INTENSIVE, LOGARITHMIC, SIZE_TERMS, Head
+from molgauge_gm.unrooted.head import GAIN, INTENSIVE, SIZE_TERMS, Head
 from molgauge_gm.unrooted.labels import BOND_KINDS, LABELS
 from molgauge_gm.unrooted.readout import Readout
 from molgauge_structures import Bools, Floats
-
-__all__ = ["EXTENSIVE", "INTENSIVE", "LOGARITHMIC", "Network"]
 
 _RIDGE = 1e-4
 
@@ -94,7 +92,7 @@ class Network:
 
 
 def whitening(features: Floats) -> Floats:
-    """W such that |x W| is Mahalanobis's distance from these rows: √(leverage), scaled to near 1."""
+    """W such that |x W| is the Mahalanobis distance from these rows: √(leverage), near 1."""
     moments = features.T.astype(float) @ features / len(features)
     size = len(moments)
     lower = np.linalg.cholesky(size * (moments + (_RIDGE + 0.01 / len(features)) * np.eye(size)))

@@ -1,4 +1,4 @@
-"""Minibatch training under a loss that wrong values cannot pull far."""
+"""Minibatch training."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from molgauge_gm.unrooted.batches import Inputs
+from molgauge_gm.unrooted.loss import RobustLoss
 from molgauge_gm.unrooted.network import Network
 from molgauge_gm.unrooted.optimiser import Soap
 from molgauge_structures import Floats, Ints
 
-X = dict(knee=0.4, c=6, p=2, floor=1.0, per=12, most=128)
 _WARM_UP = 0.05
+_BATCHES, _SMALLEST_BATCH, _LARGEST_BATCH = 12, 16, 128
 
 
 class Schedule(NamedTuple):
@@ -34,14 +35,20 @@ def trained(
     network = Network({name: each.copy() for name, each in start.weights.items()}, start.readout)
     optimisers = {name: Soap(each) for name, each in network.weights.items()}
     loss = RobustLoss(start.readout.tolerance, start.readout.importance)
-    batches = max(round(len(rows) / np.clip(len(rows) / X["per"], 16, X["most"])), 1)
+    size = np.clip(len(rows) / _BATCHES, _SMALLEST_BATCH, _LARGEST_BATCH)
+    batches = max(round(len(rows) / size), 1)
+    isomers = _isomers(inputs, rows)
     steps, step = batches * schedule.epochs, 0
     for _ in range(schedule.epochs):
-        for molecules in np.array_split(random.permutation(rows), batches):
+        shuffled = random.permutation(len(rows))
+        shuffled = shuffled[np.argsort(random.random(len(rows))[isomers[shuffled]], kind="stable")]
+        for part in np.array_split(shuffled, batches):
+            molecules = rows[part]
             step += 1
             rate = schedule.rate * min(step / (_WARM_UP * steps), 1 - (step - 1) / steps)
             atoms, head = network.forward(inputs.batch(molecules))
-            d_targets = loss.slopes(start.readout.targets(head.outputs) - targets[molecules])
+            errors = start.readout.targets(head.outputs) - targets[molecules]
+            d_targets = loss.slopes(errors, pairs=np.flatnonzero(np.diff(isomers[part]) == 0))
             for name, gradient in network.gradient(atoms, head, d_targets).items():
                 optimisers[name].step(gradient, rate)
                 weights = network.weights[name]
@@ -50,24 +57,10 @@ def trained(
     return network
 
 
-class RobustLoss:
-    """Quadratic for tiny errors, linear for usual ones, and levelling off for gross ones.
-
-    What is gross follows the mean error so far, so a molecule is given up on only after the
-    others have been learnt.
-    """
-
-    def __init__(self, tolerance: Floats, importance: Floats) -> None:
-        self.tolerance, self.importance = tolerance, importance
-        self.usual = np.full(len(tolerance), 30.0)
-
-    def slopes(self, errors: Floats) -> Floats:
-        known = np.isfinite(errors)
-        scaled = np.where(known, errors / self.tolerance, 0)
-        counts = known.sum(axis=0)
-        sizes = np.abs(scaled)
-        capped = np.minimum(sizes, 10 * self.usual)
-        self.usual += 0.05 * (capped.sum(axis=0) - counts * self.usual) / (counts + 1)
-        trust = 1 / (1 + (sizes / (X["c"] * np.maximum(self.usual, X["floor"]))) ** X["p"])
-        signs = scaled / np.hypot(scaled, X["knee"])
-        return np.asarray(signs * trust * self.importance / (self.tolerance * len(errors)))
+def _isomers(inputs: Inputs, rows: Ints) -> Ints:
+    """A number for each row, which stereoisomers share so that they meet in a batch."""
+    isomers, stated = np.arange(len(rows)), np.flatnonzero(inputs.has_stereo[rows])
+    skeletons = inputs.skeletons[rows[stated]]
+    _, first, skeleton = np.unique(skeletons, return_index=True, return_inverse=True)
+    isomers[stated] = stated[first][skeleton]
+    return isomers

@@ -14,6 +14,7 @@ FEWEST_ROWS = 19
 """With fewer held-out errors, even the largest bounds less than 95 % of new ones."""
 BORDERLINE_RATIO, OUTSIDE_RATIO = 2, 4
 _SHRINKAGE = 20.0
+_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,10 @@ class Calibration:
         floors = _floor(0.2 * np.abs(measured)), _floor(0.1 * spread)
         signs = _signs(held_out, spread, novelty, *floors)
         centre = np.median(signs, axis=0)
-        weights = _weights(signs - centre, errors)
-        scaled = np.sort(errors / np.exp((signs - centre) @ weights))
+        signs -= centre
+        scaled = np.sort(errors / _held_out_scales(signs, errors))
         typical = scaled[math.ceil((len(errors) + 1) * COVERAGE - 1e-9) - 1]
-        return cls(*floors, centre, weights, float(typical))
+        return cls(*floors, centre, _weights(signs, errors), float(typical))
 
     def half_width(self, values: Floats, spread: Floats, novelty: Floats) -> Floats:
         return np.asarray(self.typical * np.exp(self._terms(values, spread, novelty).sum(axis=1)))
@@ -71,6 +72,15 @@ def _signs(
 ) -> Floats:
     magnitude = np.log(np.abs(values) + magnitude_floor)
     return np.column_stack([magnitude, np.log(spread + spread_floor), novelty])
+
+
+def _held_out_scales(signs: Floats, errors: Floats) -> Floats:
+    """Weights flatter the errors that they were fitted to, which narrows a small set's interval."""
+    scales = np.empty(len(errors))
+    for fold in range(_FOLDS):
+        rows = np.arange(len(errors)) % _FOLDS == fold
+        scales[rows] = np.exp(signs[rows] @ _weights(signs[~rows], errors[~rows]))
+    return scales
 
 
 def _weights(signs: Floats, errors: Floats) -> Floats:

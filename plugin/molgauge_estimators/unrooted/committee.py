@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from molgauge import Molecules, State
+from molgauge import Estimates, Flag, Molecules, State, Verdict
 from molgauge_estimators.unrooted.laws import Laws
 from molgauge_gm.unrooted import Inputs, Network
 from molgauge_gm.unrooted.batches import Batch
@@ -14,6 +14,10 @@ from molgauge_structures import Bools, Floats
 
 Member = Mapping[str, Any]
 """One network as a model file holds it."""
+
+_ENOL = "a 1,3-dicarbonyl, whose share of enol is uncertain"
+_ENOL_SPREAD = 2
+"""Their held-out errors in n are about twice those of other liquids."""
 
 
 def described(network: Network, batches: Sequence[Batch], measured: Bools) -> Member:
@@ -32,10 +36,12 @@ class Committee:
         self.networks = [Network(each["weights"], self.laws.readout) for each in self.members]
         self.rounds = len(self.networks[0].weights["own"])
 
-    def answer(self, molecules: Molecules) -> tuple[Floats, Floats]:
-        """Values and spread, each of shape (molecules, targets)."""
-        outputs, spread = self.outputs(self._inputs(molecules))
-        return self.laws.values(outputs, molecules), spread
+    def answer(self, molecules: Molecules) -> Estimates:
+        inputs = self._inputs(molecules)
+        outputs, spread = self.outputs(inputs)
+        spread[np.ix_(inputs.enolising, list(self.laws.optical.values()))] *= _ENOL_SPREAD
+        flags = [Flag(inputs.enolising, Verdict.BORDERLINE, _ENOL, n) for n in self.laws.optical]
+        return Estimates(self.laws.values(outputs, molecules), spread, flags)
 
     def outputs(self, inputs: Inputs) -> tuple[Floats, Floats]:
         """Averaging outputs rather than targets keeps the laws exact. The spread is √(leverage)."""

@@ -1,6 +1,7 @@
 """The estimator as the host sees it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +17,7 @@ from molgauge import (
     Verdict,
 )
 from molgauge_estimators.unrooted.committee import Committee
+from molgauge_estimators.unrooted.familiar import Familiar
 from molgauge_estimators.unrooted.fitting import UnrootedOptions, fit
 from molgauge_estimators.unrooted.laws import SLOPE, index_of, lorentz_lorenz
 from molgauge_structures import Floats
@@ -46,7 +48,8 @@ class UnrootedGraphMachine(Estimator):
     adapt = fit
 
     def predict(self, molecules: Molecules) -> Estimates:
-        return Estimates(*self._committee.answer(molecules))
+        answer = self._committee.answer(molecules)
+        return Familiar(**self.state["familiar"]).narrowed(molecules, answer)
 
     def predict_at(self, molecules: Molecules, celsius: Floats) -> Estimates:
         """n is linear in temperature. The molar refraction stays, so the density follows n."""
@@ -59,7 +62,7 @@ class UnrootedGraphMachine(Estimator):
             index += columns[SLOPE] * (celsius - STANDARD_CELSIUS)
             if "density" in columns:
                 columns["density"] *= lorentz_lorenz(index) / before
-        return Estimates(answer.values, answer.spread, list(self._out_of_reach(celsius, has_slope)))
+        return replace(answer, flags=[*answer.flags, *self._out_of_reach(celsius, has_slope)])
 
     def contributions(self, molecules: Molecules) -> Floats:
         return self._committee.shares(molecules)

@@ -9,26 +9,32 @@ import numpy as np
 
 from molgauge import Estimates, Fit, Molecules, MolgaugeError, State, Training, Workers, option
 from molgauge_estimators.unrooted.committee import Committee, Member, described
+from molgauge_estimators.unrooted.familiar import Familiar
 from molgauge_estimators.unrooted.laws import Laws, scale_of
 from molgauge_estimators.unrooted.recombining import recombined
 from molgauge_gm.unrooted import Inputs, Network, Schedule, trained
 from molgauge_structures import Floats, Ints
 
-X = dict(rate=0.015, decay=0.02, arate=0.004, adecay=0.3, made=15, sep=20, srate=0.01, real=3)
-_MOST_MADE_UP = 100_000
+_FROM_SCRATCH = Schedule(epochs=60, rate=0.015, decay=0.02)
+_ADAPTING = _FROM_SCRATCH._replace(rate=0.004, decay=0.3)
+_DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0)
+_MADE_UP_FOR_EACH, _MOST_MADE_UP = 15, 80_000
+_REAL_REPEATS = 3
+_CREDIBLE = 5
+"""In tolerances: a student learns a measurement this near its teachers' answer in place of that."""
 
 
 @dataclass(frozen=True)
 class UnrootedOptions:
     width: int = option(64, "Numbers that describe each atom", minimum=8, maximum=256)
     rounds: int = option(3, "How many bonds away each atom sees", minimum=1, maximum=6)
-    epochs: int = option(60, "Passes over the training rows", minimum=1, maximum=2000)
+    epochs: int = option(_FROM_SCRATCH.epochs, "Passes over the rows", minimum=1, maximum=2000)
     networks: int = option(
         6, "Networks to average; each leaves out one fold of the rows", minimum=2, maximum=40
     )
     distilled_width: int = option(
         0,
-        "If not 0, keep only one network of this width, taught by the others, which predicts faster",
+        "If not 0, the others teach one network of this width, which predicts faster in their place",
         minimum=0,
         maximum=256,
     )
@@ -56,12 +62,15 @@ def fit(options: UnrootedOptions, names: Sequence[str], training: Training) -> F
     for fold, member in enumerate(members):
         rows = np.flatnonzero(fold_of == fold)
         alone = Committee({"scales": scales, "members": [member]})
-        held_out.values[rows], spread[rows] = alone.answer(molecules.take(rows))
-    state = {"scales": scales, "members": members}
+        answer = alone.answer(molecules.take(rows))
+        held_out.values[rows], spread[rows] = answer.values, answer.spread
+    state: dict[str, Any] = {"scales": scales, "members": members}
     if options.distilled_width:
         students = training.workers.map(partial(lesson.student, molecules), [state], "Distilling")
         state = {"scales": scales, "members": students}
-    return Fit(state, held_out)
+    fitted = Committee(state).answer(molecules).values
+    familiar = Familiar.of(molecules, training.values, fitted, held_out)
+    return Fit(state | {"familiar": familiar._asdict()}, held_out)
 
 
 @dataclass(frozen=True)
@@ -78,10 +87,9 @@ class _Lesson:
         random, laws = np.random.default_rng([self.seed, fold]), Laws(self.scales)
         if self.start:
             network = Committee(self.start).network_for(fold, laws)
-            schedule = Schedule(self.options.epochs, X["arate"], X["adecay"])
         else:
             network = self._untrained(self.options.width, random)
-            schedule = Schedule(self.options.epochs, X["rate"], X["decay"])
+        schedule = (_ADAPTING if self.start else _FROM_SCRATCH)._replace(epochs=self.options.epochs)
         rows = np.flatnonzero(fold_of != fold)
         report = self._reporter("Training", fold, int(fold_of.max()) + 1)
         network = trained(network, self.inputs, rows, self.targets, schedule, random, report)
@@ -90,18 +98,18 @@ class _Lesson:
     def student(self, molecules: Molecules, teachers: State) -> Member:
         """Learns the committee's answers for real and made-up molecules, and the measurements."""
         random, report = np.random.default_rng(self.seed), self._reporter("Distilling", 0, 1)
-        count = min(X["made"] * len(molecules), _MOST_MADE_UP)
+        count = min(_MADE_UP_FOR_EACH * len(molecules), _MOST_MADE_UP)
         both = Molecules(molecules.smiles + recombined(molecules, count, random))
         committee = Committee(teachers)
         inputs = Inputs(both.graphs, both.is_polymer, committee.rounds)
         targets = committee.laws.readout.targets(committee.outputs(inputs)[0])
         real = np.arange(len(molecules))
-        rows = np.r_[np.repeat(real, X["real"]), len(molecules) : len(both)]
+        credible = abs(self.targets - targets[real]) < _CREDIBLE * committee.laws.readout.tolerance
+        targets[real] = np.where(credible, self.targets, targets[real])
+        rows = np.r_[np.repeat(real, _REAL_REPEATS), len(molecules) : len(both)]
         network = self._untrained(self.options.distilled_width, random)
-        schedule = Schedule(X["sep"], X["srate"], 0.0)
-        return self._described(
-            trained(network, inputs, rows, targets, schedule, random, report), real
-        )
+        network = trained(network, inputs, rows, targets, _DISTILLING, random, report)
+        return self._described(network, real)
 
     def _untrained(self, width: int, random: np.random.Generator) -> Network:
         readout, seen = Laws(self.scales).readout, self.inputs.labels.any(axis=0)

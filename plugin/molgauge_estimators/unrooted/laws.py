@@ -18,7 +18,7 @@ SLOPE = "refractive_index_slope"
 ESTIMATED = "estimated_"
 """Before a target's name, marks computed values of it: they teach its trends, not its level."""
 
-A3_PER_CM3_MOL = 0.396434
+A3_PER_CM3_MOL = 3 / (4 * np.pi * 0.602214076)
 """Polarizability volume over molar refraction: 3 / (4π N_A)."""
 _ATMOSPHERE_BAR = 1.01325
 _ATOM_REFRACTION, _ATOM_VOLUME = 4.2, 15.0  # cm³/mol for a heavy atom with its hydrogens
@@ -129,7 +129,7 @@ def _law(name: str, scales: Mapping[str, Sequence[float]]) -> Law:
     if name in _LAWS:
         return _LAWS[name]
     if law := _LAWS.get(name.removeprefix(ESTIMATED)):
-        return replace(law, linear={**law.linear, name: 1}, importance=0.3)
+        return replace(law, linear={**law.linear, name: 1}, importance=0.2)
     centre, width = scales[name]
     return Law(
         lambda x, _: (x - centre) / width,
@@ -146,6 +146,11 @@ class Laws:
 
     def __init__(self, scales: Mapping[str, Sequence[float]]) -> None:
         self.laws = [_law(name, scales) for name in scales]
+        self.optical = {
+            name: column
+            for column, (name, law) in enumerate(zip(scales, self.laws, strict=True))
+            if "refraction" in law.linear
+        }
         growth = {name: law.growth for law in self.laws for name in (*law.linear, *law.positive)}
         self.outputs = list(growth)
         self.readout = Readout(

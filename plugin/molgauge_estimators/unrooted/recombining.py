@@ -16,7 +16,7 @@ _CUTS_OF_EACH = 3
 
 
 def recombined(molecules: Molecules, count: int, random: np.random.Generator) -> list[str]:
-    """Up to `count` SMILES: halves of two molecules, joined by a bond like the two that were cut."""
+    """Up to `count` SMILES: halves of two molecules, joined by a bond like those that were cut."""
     halves = defaultdict(list)
     for mol in molecules:
         bonds = mol.GetSubstructMatches(_CHAIN_BOND)
