@@ -18,7 +18,13 @@ JOBS: Section = {
         minimum=0,
         maximum=1024,
         advanced=True,
-    )
+    ),
+    "scheduler": Value(
+        "Dask scheduler",
+        "An address such as `tcp://host:8786`, to run on that cluster and not on this computer.",
+        "",
+        advanced=True,
+    ),
 }
 SEED: Section = {
     "seed": Value("Seed", "The same seed gives the same result.", 0, minimum=0, maximum=LARGEST)

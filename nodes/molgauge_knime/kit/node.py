@@ -56,7 +56,8 @@ class Call:
 
     @property
     def workers(self) -> Workers:
-        return Workers(self.settings.get("jobs") or None, self.progress)
+        scheduler = self.settings.get("scheduler", "").strip()
+        return Workers(self.settings.get("jobs") or None, self.progress, scheduler or None)
 
 
 def view_of(result: Any) -> str:

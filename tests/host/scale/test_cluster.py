@@ -9,12 +9,14 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from distributed import LocalCluster
+from tests.nodes.runners import OnArrow
 
 import molgauge
 from molgauge import MolgaugeError, Workers
 from molgauge.cli import main
 from molgauge.prediction import predict_parts
 from molgauge.workers import cluster as cluster_module
+from molgauge.workers import spreading
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,13 @@ def test_cross_validation_gives_the_local_scores(address, liquids, tmp_path):
     local = CliRunner().invoke(main, [*command, "--jobs", "1"])
     assert local.exit_code == 0
     assert CliRunner().invoke(main, [*command, "--scheduler", address]).stdout == local.stdout
+
+
+def test_a_node_runs_on_the_cluster(address, liquids, monkeypatch):
+    run, table = OnArrow(), {"smiles": liquids["smiles"].tolist()}
+    local = run("property-predictor", table).table
+    monkeypatch.setattr(spreading, "on_one_thread", None)  # nothing can run in this process
+    assert run("property-predictor", table, scheduler=address).table == local
 
 
 def test_killing_a_worker_loses_no_row(address, parts, tmp_path, contents):
