@@ -42,7 +42,9 @@ class Job:
         venv = self.folder / "venv"
         interpreter = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         self.run(UV, "venv", "-q", "--python", python, venv)
-        self.run(UV, "pip", "install", "-q", "--python", interpreter, *requirements)
+        # KNIME's pandas has no wheel after Python 3.14, and would be compiled for many minutes.
+        install = "pip", "install", "-q", "--only-binary", "pandas", "--python", interpreter
+        self.run(UV, *install, *requirements)
         return interpreter
 
 

@@ -14,11 +14,11 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.11", "3.14", "3.15"]
         include:
           - python: "3.11"
             checks: lint knime-pins wheel
-          - python: "3.14"
+          - python: "3.14" # the newest that has wheels for the `knime` extra
             checks: git
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
@@ -30,6 +30,7 @@ jobs:
           cache: pip
       - run: python -m pip install -e ".[test,lint]"
       - run: python -m pytest -n auto
-      - run: python .ci/checks.py ${{ matrix.checks }}
+      - if: matrix.checks
+        run: python .ci/checks.py ${{ matrix.checks }}
         env:
           PYTHONIOENCODING: utf-8
