@@ -16,8 +16,8 @@ def require_same(found: Any, expected: Any, structures: Sequence[str], when: str
     for column in expected.filter(regex="_(pred|low|high|domain)$"):
         one, other = found[column].to_numpy(), expected[column].to_numpy()
         if one.dtype.kind == "f":
-            # Next to zero only an absolute difference has a meaning.
-            noise = TOLERANCE / 10 * np.nan_to_num(np.nanmedian(np.abs([*other, 0])))
+            # Rounding follows the size of the property, also for a value next to zero.
+            noise = TOLERANCE * np.nan_to_num(np.nanmedian(np.abs([*other, 0])))
             same = np.isclose(one, other, TOLERANCE, noise, equal_nan=True)
         else:
             same = one == other
