@@ -8,6 +8,7 @@ import numpy as np
 
 from molgauge import Flag, Model, Molecules, Verdict, load_model
 from molgauge_estimators.unrooted.committee import Committee
+from molgauge_estimators.unrooted.familiar import find
 from molgauge_structures import Floats
 
 MODEL_FILE = Path(__file__).parent / "models" / "checks" / "phase.molgauge"
@@ -21,10 +22,19 @@ def check_liquid(molecules: Molecules, celsius: Floats) -> list[Flag]:
 
 
 class PhaseCheck:
-    """Holds a model whose two targets are the boiling and the melting point."""
+    """Holds a model whose two targets are the boiling and the melting point.
+
+    No small network can learn the melting points of naphthalene and water along with all others.
+    So its state holds `residuals` at its training molecules' `keys`, which are added back.
+    """
 
     def __init__(self, model: Model) -> None:
-        self.committee = Committee(model.parts[0].state)
+        state = model.parts[0].state
+        self.committee, self.keys, self.residuals = (
+            Committee(state),
+            state["keys"],
+            state["residuals"],
+        )
         self.unseen = ~np.isin(np.arange(119), model.parts[0].elements or ())
 
     def flags(self, molecules: Molecules, celsius: Floats) -> Iterator[Flag]:
@@ -42,6 +52,8 @@ class PhaseCheck:
         """In K; NaN for a polymer, or with an element that was not seen."""
         graphs = molecules.graphs
         points = self.committee.answer(molecules).values
+        position, found = find(self.keys, graphs.key)
+        points[found] += self.residuals[position[found]]
         points[graphs.molecule[self.unseen[graphs.element]]] = np.nan
         points[molecules.is_polymer] = np.nan
         return points

@@ -1,15 +1,17 @@
 """Rebuilds the unrooted graph machines: for liquids, polymers, boiling points and the phase."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import molgauge
-from molgauge import Model
+from molgauge import Model, Molecules
 from molgauge_estimators import phase
 from molgauge_estimators.unrooted import UnrootedGraphMachine
+from molgauge_estimators.unrooted.committee import Committee
 from recipes.shipping import CRITPROP_SOURCES, LIQUID_SOURCES, POLYMER_SOURCES, arguments, ship
 from recipes.unrooted_rows import BOILING, MELTING, THERMAL, Data, with_refractions
 
@@ -39,14 +41,21 @@ def polymer_model(data: Data, start: Model, jobs: int | None) -> Model:
 
 
 def phase_model(data: Data, jobs: int | None) -> Model:
-    """Known liquids have no melting point here, but they correct a first guess that is too high."""
+    """A known liquid without a melting point gets a first guess, lowered if that is too high."""
     rows, liquids = data.phase(screened_handbook(data, jobs)), data.optical()[["smiles"]]
-    liquids = liquids[~liquids["smiles"].isin(rows.dropna(subset=MELTING)["smiles"])]
     guess = _predicted(liquids, _train(rows, jobs, **_ROUGH), MELTING)
-    liquids = liquids.assign(**{MELTING: np.minimum(guess, _LIQUID_MELTS_BY_K)})
-    rows = rows.set_index("smiles").combine_first(liquids.dropna().set_index("smiles"))
-    rows = rows[[BOILING, MELTING]].reset_index()
-    return _train(rows, jobs, networks=5, rounds=2, epochs=40, distilled_width=48).only(())
+    guessed = liquids.assign(**{MELTING: np.minimum(guess, _LIQUID_MELTS_BY_K)}).dropna()
+    rows = rows.set_index("smiles").combine_first(guessed.set_index("smiles"))[[BOILING, MELTING]]
+    model = _train(rows.reset_index(), jobs, networks=4, rounds=2, epochs=40, distilled_width=48)
+    return _with_residuals(model, rows)
+
+
+def _with_residuals(model: Model, rows: pd.DataFrame) -> Model:
+    [part], molecules = model.parts, Molecules(list(rows.index))
+    residuals = rows.to_numpy() - Committee(part.state).answer(molecules).values
+    keys, first = np.unique(molecules.graphs.key, return_index=True)
+    known = {"keys": keys, "residuals": np.nan_to_num(residuals[first]).round().astype(np.int16)}
+    return Model(model.only(()).card, (replace(part, state={**part.state, **known}),))
 
 
 def screened_handbook(data: Data, jobs: int | None) -> pd.DataFrame:
@@ -81,7 +90,8 @@ def main() -> None:
     public = with_refractions(data.read("may_ship/liquids_crc"))
     ship(optical_model(data, jobs), f"{_ID}-optical", LIQUID_SOURCES, public)
     public = screened_handbook(data, jobs)
-    ship(thermal_model(data, jobs), f"{_ID}-thermal", CRITPROP_SOURCES, public)
+    sources = f"{CRITPROP_SOURCES} As side tasks, liquids: {LIQUID_SOURCES}"
+    ship(thermal_model(data, jobs), f"{_ID}-thermal", sources, public)
     sources = f"{POLYMER_SOURCES} Adapted from a model of liquids: {LIQUID_SOURCES}"
     ship(polymer_model(data, polymer_start(data, jobs), jobs), f"{_ID}-polymers", sources)
 

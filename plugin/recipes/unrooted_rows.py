@@ -58,7 +58,7 @@ class Data:
         return rows[~(rows[BOILING] >= rows[THERMAL[1]])].reset_index()
 
     def thermal(self, handbook: pd.DataFrame) -> pd.DataFrame:
-        """CritProp, its gaps filled from `handbook`; and as side tasks, whatever else it has."""
+        """CritProp, its gaps filled from `handbook`; and as side tasks, whatever else is known."""
         measured = self.critprop().set_index("smiles").combine_first(handbook.set_index("smiles"))
         estimated = self._medians("reference/critprop_estimated", THERMAL + _SIDE_TASKS)
         side = measured[_SIDE_TASKS].combine_first(estimated[_SIDE_TASKS])
@@ -68,7 +68,8 @@ class Data:
             estimated[THERMAL].rename(columns=names),
             np.log(side).add_prefix("ln_"),
         ]
-        return pd.concat(tables, axis=1).dropna(how="all").reset_index()
+        liquids = self._medians("reference/liquids", OPTICAL)  # their volumes help with Pc
+        return pd.concat(tables, axis=1).dropna(how="all").join(liquids).reset_index()
 
     def phase(self, handbook: pd.DataFrame) -> pd.DataFrame:
         rows = self.thermal(handbook)

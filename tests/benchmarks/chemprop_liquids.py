@@ -45,7 +45,9 @@ def main(data, program, folder):
     test = liquids[liquids["split"] == "test"]
     errors = (predict(program, model, test["smiles"]) - test[TARGET]).abs()
     for name, each in (("all", errors), ("confirmed", errors[test["confirmed"] == "yes"])):
-        print(f"{name}: {len(each)} rows, MAE {each.mean():.4f}, RMSE {each.pow(2).mean() ** 0.5:.4f}")
+        print(
+            f"{name}: {len(each)} rows, MAE {each.mean():.4f}, RMSE {each.pow(2).mean() ** 0.5:.4f}"
+        )
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
+from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 import molgauge
 from recipes.shipping import arguments
 from recipes.unrooted_graph_machine import thermal_model
 from recipes.unrooted_rows import THERMAL, Data
-from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 BENCHMARK = "reference/critprop_benchmark"
 SPLITS = {"random": 5, "scaffold": 3}

@@ -1,4 +1,4 @@
-"""The unrooted graph machine on the liquids: trained on the `train` rows, scored on the `test` rows.
+"""The unrooted graph machine on the liquids: trained on `train` rows, scored on `test` rows.
 
 `default` trains on n alone with default options. `recipe` follows the shipped recipe.
 """
@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from rdkit import Chem
+from tests.benchmarks.graph_machine import stereoisomers
+from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 import molgauge
 from recipes.unrooted_graph_machine import optical_model
 from recipes.unrooted_rows import Data, with_refractions
-from tests.benchmarks.graph_machine import stereoisomers
-from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 TARGET = "refractive_index"
 KETONE = "[CX3;$([CH1]),$(C([#6])[#6])](=O)"
@@ -78,11 +78,17 @@ def temperatures(data, seen, model):
         molgauge.predict(list(slopes.index), TARGET, model, temperature=celsius)[f"{TARGET}_pred"]
         for celsius in (20, 60)
     )
-    errors = {"model": ((warm - cold) / 40).to_numpy() - slopes, "constant": known.median() - slopes}
+    errors = {
+        "model": ((warm - cold) / 40).to_numpy() - slopes,
+        "constant": known.median() - slopes,
+    }
     show(f"MAE of dn/dT, {len(slopes)} unseen liquids", pd.DataFrame(errors).dropna().abs().mean())
     rows = data.read("reference/liquids_by_temperature").query("0 <= temperature_C <= 60")
     scores = scored(rows, model, temperature="temperature_C")
-    show("Single measurements from 0 to 60 °C, by in_training", summary(scores, f"{TARGET}_in_training"))
+    show(
+        "Single measurements from 0 to 60 °C, by in_training",
+        summary(scores, f"{TARGET}_in_training"),
+    )
 
 
 def _matching(smiles, smarts):

@@ -20,7 +20,9 @@ if __name__ == "__main__":
     check = PhaseCheck(phase_model(seen, given.jobs))
     for name, rows in {
         "liquids with a refractive index": liquids,
-        "liquids of CritProp": critprop[(critprop[MELTING] < KELVIN) & (critprop[BOILING] > KELVIN)],
+        "liquids of CritProp": critprop[
+            (critprop[MELTING] < KELVIN) & (critprop[BOILING] > KELVIN)
+        ],
         "solids": critprop[critprop[MELTING] > KELVIN],
         "solids that melt above 50 °C": critprop[critprop[MELTING] > KELVIN + 30],
         "gases": critprop[critprop[BOILING] < KELVIN],

@@ -1,11 +1,11 @@
 """The shipped recipe for polymers, on the five folds of the measured ones."""
 
 import pandas as pd
+from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 from recipes.shipping import arguments
 from recipes.unrooted_graph_machine import polymer_model, polymer_start
 from recipes.unrooted_rows import Data
-from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
 
 if __name__ == "__main__":
     given = arguments(__doc__)

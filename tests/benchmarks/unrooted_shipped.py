@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from tests.benchmarks.unrooted_scores import show
 
 import molgauge
 from molgauge_estimators.phase import check_liquid
 from recipes.shipping import MODELS
-from tests.benchmarks.unrooted_scores import show
 
 
 def alkanes():

@@ -25,7 +25,9 @@ def network():
     growth = np.array([INTENSIVE, LOGARITHMIC, EXTENSIVE])
     readout = Readout(*random.normal(size=(2, 3, 4)), growth, np.ones(4), np.ones(4))
     start = Network.random(8, 2, readout, np.ones(LABELS, bool), random)
-    return Network({n: w + random.normal(0, 0.1, w.shape) for n, w in start.weights.items()}, readout)
+    return Network(
+        {n: w + random.normal(0, 0.1, w.shape) for n, w in start.weights.items()}, readout
+    )
 
 
 def test_the_gradient_matches_finite_differences(network):
@@ -87,7 +89,7 @@ def test_only_dicarbonyls_with_a_ketone_and_a_hydrogen_between_them_enolise():
 
 
 def test_a_gap_and_a_gross_error_hardly_pull():
-    loss, errors = RobustLoss(np.ones(1), np.ones(1)), np.array([[1.0]] * 50 + [[200], [np.nan]])
+    loss, errors = RobustLoss(np.ones(1), np.ones(1), 6), np.array([[1.0]] * 50 + [[200], [np.nan]])
     for _ in range(200):
         slopes = loss.slopes(errors, pairs=np.arange(0)).ravel()
     assert slopes[-1] == 0
@@ -96,5 +98,5 @@ def test_a_gap_and_a_gross_error_hardly_pull():
 
 def test_stereoisomers_that_err_to_the_same_side_are_pulled_apart():
     errors = np.array([[3.0], [2.0]])
-    worse, better = RobustLoss(np.ones(1), np.ones(1)).slopes(errors, pairs=np.array([0]))
+    worse, better = RobustLoss(np.ones(1), np.ones(1), 6).slopes(errors, pairs=np.array([0]))
     assert worse > 0 > better

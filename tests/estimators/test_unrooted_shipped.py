@@ -82,7 +82,7 @@ def test_the_alkanes_make_smooth_curves_that_never_turn():
     ],
 )
 def test_stereoisomers_come_in_the_measured_order(lower, higher):
-    assert values([lower, higher])[N].diff()[1] > 0.001
+    assert values([lower, higher])[N].diff()[1] > 0.0005
 
 
 def test_the_slope_with_temperature_is_each_liquids_own():

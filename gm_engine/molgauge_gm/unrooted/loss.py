@@ -5,8 +5,6 @@ import numpy as np
 from molgauge_structures import Floats, Ints
 
 _KNEE = 0.4
-_GROSS = 6
-"""Times the usual error: where a row has lost half its pull."""
 _PAIR_IMPORTANCE, _GROSS_IN_PAIR = 8, 4
 
 
@@ -17,8 +15,8 @@ class RobustLoss:
     others have been learnt.
     """
 
-    def __init__(self, tolerance: Floats, importance: Floats) -> None:
-        self.tolerance, self.importance = tolerance, importance
+    def __init__(self, tolerance: Floats, importance: Floats, gross: float) -> None:
+        self.tolerance, self.importance, self.gross = tolerance, importance, gross
         self.usual = np.full(len(tolerance), 30.0)
 
     def slopes(self, errors: Floats, pairs: Ints) -> Floats:
@@ -29,7 +27,7 @@ class RobustLoss:
         """
         scaled = errors / self.tolerance
         self._follow(scaled)
-        slopes = _pull(scaled, _GROSS * np.maximum(self.usual, 1))
+        slopes = _pull(scaled, self.gross * np.maximum(self.usual, 1))
         apart = _PAIR_IMPORTANCE * _pull(scaled[pairs] - scaled[pairs + 1], _GROSS_IN_PAIR)
         slopes[pairs] += apart
         slopes[pairs + 1] -= apart

@@ -20,6 +20,8 @@ class Schedule(NamedTuple):
     rate: float
     decay: float
     """Of the weights toward where they started."""
+    gross: float = 6
+    """Times the usual error: where a row has lost half its pull."""
 
 
 def trained(
@@ -34,7 +36,7 @@ def trained(
     """Fits some `rows` of `targets`, which has NaN for gaps. `on_step` is told the share done."""
     network = Network({name: each.copy() for name, each in start.weights.items()}, start.readout)
     optimisers = {name: Soap(each) for name, each in network.weights.items()}
-    loss = RobustLoss(start.readout.tolerance, start.readout.importance)
+    loss = RobustLoss(start.readout.tolerance, start.readout.importance, schedule.gross)
     size = np.clip(len(rows) / _BATCHES, _SMALLEST_BATCH, _LARGEST_BATCH)
     batches = max(round(len(rows) / size), 1)
     isomers = _isomers(inputs, rows)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from molgauge import Estimates, Molecules
-from molgauge_structures import Bools, Floats, Hashes
+from molgauge_structures import Bools, Floats, Hashes, Ints
 
 
 class Familiar(NamedTuple):
@@ -35,7 +35,12 @@ class Familiar(NamedTuple):
         return cls(keys, reproduced, np.nanquantile(spread, 0.25, axis=0))
 
     def narrowed(self, molecules: Molecules, answer: Estimates) -> Estimates:
-        keys, spread = molecules.graphs.key, np.asarray(answer.spread)
-        position = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        familiar = self.reproduced[position] & (self.keys[position] == keys)[:, None]
+        position, found = find(self.keys, molecules.graphs.key)
+        familiar, spread = self.reproduced[position] & found[:, None], np.asarray(answer.spread)
         return replace(answer, spread=np.where(familiar, np.minimum(spread, self.spread), spread))
+
+
+def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, Bools]:
+    """A position among the ordered keys for each wanted one, and whether it stands there."""
+    position = np.searchsorted(keys[:-1], wanted)
+    return position, keys[position] == wanted

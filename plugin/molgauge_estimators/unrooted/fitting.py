@@ -17,11 +17,13 @@ from molgauge_structures import Floats, Ints
 
 _FROM_SCRATCH = Schedule(epochs=60, rate=0.015, decay=0.02)
 _ADAPTING = _FROM_SCRATCH._replace(rate=0.004, decay=0.3)
-_DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0)
+_DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0, gross=np.inf)
 _MADE_UP_FOR_EACH, _MOST_MADE_UP = 15, 80_000
-_REAL_REPEATS = 3
+_REAL_REPEATS, _TINY_REPEATS = 3, 12
 _CREDIBLE = 5
 """In tolerances: a student learns a measurement this near its teachers' answer in place of that."""
+_TINY = 4
+"""Heavy atoms. Water is like no other molecule, so the teachers take it for a misprint."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class UnrootedOptions:
     )
     distilled_width: int = option(
         0,
-        "If not 0, the others teach one network of this width, which predicts faster in their place",
+        "If not 0, they teach one network of this width, which predicts faster in their place",
         minimum=0,
         maximum=256,
     )
@@ -103,10 +105,12 @@ class _Lesson:
         committee = Committee(teachers)
         inputs = Inputs(both.graphs, both.is_polymer, committee.rounds)
         targets = committee.laws.readout.targets(committee.outputs(inputs)[0])
-        real = np.arange(len(molecules))
-        credible = abs(self.targets - targets[real]) < _CREDIBLE * committee.laws.readout.tolerance
+        real, tiny = np.arange(len(molecules)), molecules.graphs.sizes <= _TINY
+        misses = np.abs(self.targets - targets[real]) / committee.laws.readout.tolerance
+        credible = misses < np.where(tiny, np.inf, _CREDIBLE)[:, None]
         targets[real] = np.where(credible, self.targets, targets[real])
-        rows = np.r_[np.repeat(real, _REAL_REPEATS), len(molecules) : len(both)]
+        repeats = np.where(tiny, _TINY_REPEATS, _REAL_REPEATS)
+        rows = np.r_[np.repeat(real, repeats), len(molecules) : len(both)]
         network = self._untrained(self.options.distilled_width, random)
         network = trained(network, inputs, rows, targets, _DISTILLING, random, report)
         return self._described(network, real)

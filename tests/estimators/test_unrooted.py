@@ -1,0 +1,112 @@
+"""Training the unrooted graph machine."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import molgauge
+from molgauge_estimators.unrooted.recombining import recombined
+
+LIQUIDS = pd.read_csv(Path(__file__).parents[1] / "data" / "measured_liquids.csv")
+TRAIN, TEST = LIQUIDS[:240], LIQUIDS[240:]
+QUICK = {"width": 24, "rounds": 2, "epochs": 25, "networks": 3}
+N = "refractive_index"
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*left out")
+
+
+def train(rows, target=N, start_from=None, **options):
+    estimator, options = "unrooted-graph-machine", QUICK | options
+    return molgauge.train(rows, estimator, target, options=options, start_from=start_from, jobs=1)
+
+
+def values(smiles, model, stem=N):
+    return molgauge.predict(list(smiles), model=model)[f"{stem}_pred"].to_numpy()
+
+
+def relative_error(model, rows=TEST, stem=N):
+    """Over that of answering the median."""
+    errors = np.abs(values(rows["smiles"], model, stem) - rows[stem])
+    return errors.median() / (rows[stem] - rows[stem].median()).abs().median()
+
+
+@pytest.fixture(scope="module")
+def model():
+    return train(TRAIN)
+
+
+def test_it_learns_the_refractive_index(model):
+    assert relative_error(model) < 0.3
+
+
+def test_wrong_values_move_it_little(model):
+    wrong = TRAIN.assign(**{N: TRAIN[N] + 0.3 * (np.arange(len(TRAIN)) % 12 == 0)})
+    assert relative_error(train(wrong)) < 1.6 * relative_error(model)
+
+
+def test_two_targets_with_gaps_in_both():
+    rows, density = TRAIN.copy(), "density_g_cm3"
+    rows.loc[::3, N] = rows.loc[1::3, density] = np.nan
+    model = train(rows, [N, density])
+    assert relative_error(model) < 0.4
+    assert relative_error(model, stem=density) < 0.4
+
+
+def test_a_property_of_ones_own_may_grow_in_proportion_to_size():
+    rows = LIQUIDS.assign(mass=molgauge.Molecules.parse(LIQUIDS["smiles"]).molar_mass)
+    model = train(rows, "mass", networks=2, epochs=50)
+    assert values(["C" * 80], model, "mass") == pytest.approx(1124, rel=0.2)
+
+
+def test_one_distilled_network_does_as_well_as_its_teachers(model):
+    student = train(TRAIN, distilled_width=24)
+    assert len(student.parts[0].state["members"]) == 1
+    assert relative_error(student) < 1.3 * relative_error(model)
+
+
+def test_made_up_molecules_join_halves_of_real_ones():
+    made = recombined(molgauge.Molecules.parse(["ClCCCl", "BrCCBr"]), 60, np.random.default_rng(0))
+    assert set(made) == {"ClCCCl", "ClCCBr", "BrCCBr"}
+
+
+def test_it_goes_on_from_liquids_to_a_few_polymers(model):
+    units = ["*CC*", "*CC(*)C", "*CC(*)Cl", "*CCO*", "*CC(*)OC(C)=O", "*CC(*)C(=O)OC", "*CC(*)O"]
+    rows = pd.DataFrame({"smiles": units, N: [1.51, 1.49, 1.54, 1.46, 1.467, 1.479, 1.50]})
+    adapted, fresh = (
+        values(["*CC(*)c1ccccc1"], train(rows, start_from=start))[0] for start in (model, None)
+    )
+    # No polymer here has a ring, so only the liquids can have taught that it raises n, to 1.59.
+    assert fresh < 1.55 < adapted < 1.66
+
+
+def test_the_critical_temperature_stays_above_the_boiling_point_whatever_the_data_say():
+    boiling = 300 + 400 * (LIQUIDS[N] - 1.2)
+    rows = TRAIN.assign(boiling_point_K=boiling, critical_temperature_K=boiling - 20)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("molgauge.training.measurements.check_plausible", lambda *_: None)
+        model = train(rows, ["boiling_point_K", "critical_temperature_K"], epochs=5)
+    tb, tc = molgauge.predict(TEST["smiles"], model=model).filter(like="_pred").dropna().T.values
+    assert len(tb) > 50
+    assert (tb < tc).all()
+
+
+def test_only_a_training_molecule_that_is_reproduced_gets_a_narrower_interval():
+    rows = pd.concat([TRAIN, pd.DataFrame({"smiles": ["CO", "CC#N"], N: [1.329, 1.9]})])
+    model = train(rows.drop_duplicates("smiles", keep="last"), networks=4)
+    estimator = molgauge.Registry.installed().instantiate(model.card, model.parts[0])
+    spread = estimator.predict(molgauge.Molecules.parse(["CO", "CC#N", "CN"])).spread.ravel()
+    assert 1.3 * spread[0] < spread[1:].min()
+
+
+def test_a_model_without_slopes_refuses_other_temperatures(model):
+    rows = pd.DataFrame({"smiles": ["CCCO"] * 2, "t": [20, 25]})
+    answers = molgauge.predict(rows, model=model, temperature="t")
+    assert answers[f"{N}_pred"].notna().tolist() == [True, False]
+    assert answers[f"{N}_note"][1] == "this model predicts at 20 °C only"
+
+
+def test_a_student_too_narrow_to_learn_is_refused():
+    with pytest.raises(molgauge.MolgaugeError, match="width of 8 or more"):
+        train(TRAIN, distilled_width=2)
