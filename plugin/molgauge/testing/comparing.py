@@ -12,12 +12,16 @@ TOLERANCE = 1e-5
 """Relative; what single precision leaves of a sum taken in another order."""
 
 
-def require_same(found: Any, expected: Any, structures: Sequence[str], when: str) -> None:
+def require_same(
+    found: Any, expected: Any, structures: Sequence[str], when: str, rows: Any = slice(None)
+) -> None:
+    """The answers `found` for some structures must be those in `rows` of `expected`."""
     for column in expected.filter(regex="_(pred|low|high|domain)$"):
-        one, other = found[column].to_numpy(), expected[column].to_numpy()
+        one, every = found[column].to_numpy(), expected[column].to_numpy()
+        other = every[rows]
         if one.dtype.kind == "f":
             # Rounding follows the size of the property, also for a value next to zero.
-            noise = TOLERANCE * np.nan_to_num(np.nanmedian(np.abs([*other, 0])))
+            noise = TOLERANCE * np.nanmedian(np.abs([*every, 0]))
             same = np.isclose(one, other, TOLERANCE, noise, equal_nan=True)
         else:
             same = one == other

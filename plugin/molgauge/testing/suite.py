@@ -60,8 +60,8 @@ class Conformance:
         order = np.random.default_rng(0).permutation(len(subject.probes))
         shuffled = [subject.probes[row] for row in order]
         for model in subject.models:
-            expected = subject.answers(model).iloc[order]
-            require_same(subject.ask(model, shuffled), expected, shuffled, "in another order")
+            found = subject.ask(model, shuffled)
+            require_same(found, subject.answers(model), shuffled, "in another order", order)
 
     def test_spellings_and_mirror_images_agree(self, subject: Subject) -> None:
         """The host spells them alike, so the estimator meets one molecule several times."""
@@ -70,7 +70,7 @@ class Conformance:
         first_of = [rows.index(row) for row in rows]
         for model in subject.models:
             answers = subject.ask(model, spellings)
-            require_same(answers, answers.iloc[first_of], spellings, "than for its twin")
+            require_same(answers, answers, spellings, "than for its twin", first_of)
 
     def test_other_rows_change_no_answer(self, subject: Subject) -> None:
         probes = subject.probes
@@ -79,7 +79,7 @@ class Conformance:
             answered = np.flatnonzero(whole.filter(like="_pred").notna().any(axis=1))
             for rows in (answered[:1], answered[-1:], np.arange(1, len(probes), 2)):
                 some = [probes[row] for row in rows]
-                require_same(subject.ask(model, some), whole.iloc[rows], some, "in a small batch")
+                require_same(subject.ask(model, some), whole, some, "in a small batch", rows)
             are_registered = set(model.card.names) <= set(subject.registry.properties)
             if issubclass(subject.kind, TemperatureAware) and are_registered:
                 mixed = subject.ask(model, [*probes, probes[0]], celsius=[20] * len(probes) + [30])
