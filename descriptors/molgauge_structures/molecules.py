@@ -57,11 +57,15 @@ class Molecules:
         return np.array(["*" in smiles for smiles in self.smiles], dtype=bool)
 
     @cached_property
+    def atom_masses(self) -> Floats:
+        """In g/mol, of each atom of `graphs` with its hydrogens."""
+        graphs = self.graphs
+        return np.asarray(_ATOMIC_MASS[graphs.element] + _ATOMIC_MASS[1] * graphs.hydrogens)
+
+    @cached_property
     def molar_mass(self) -> Floats:
         """In g/mol, of the molecule or the repeat unit."""
-        graphs = self.graphs
-        masses = _ATOMIC_MASS[graphs.element] + _ATOMIC_MASS[1] * graphs.hydrogens
-        return np.bincount(graphs.molecule, masses, len(self)).astype(float)
+        return np.bincount(self.graphs.molecule, self.atom_masses, len(self)).astype(float)
 
     def take(self, rows: ArrayLike) -> "Molecules":
         """The molecules at some positions, or under a mask."""

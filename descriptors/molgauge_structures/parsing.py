@@ -6,6 +6,7 @@ from rdkit import Chem, rdBase
 from rdkit.Chem import rdqueries
 
 from molgauge_structures.errors import BadStructure
+from molgauge_structures.kekule import may_have_other_forms, preferred_form
 from molgauge_structures.normalising import (
     may_be_enol,
     normalised,
@@ -24,7 +25,7 @@ _NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
 _TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
 _PLAIN = re.compile(r"(?:[BCNOPSFIlrcnops0-9()=#-]++|\[(?:nH|[Nn]\+|O-|Si|CH?)\])++")
 _LONE_CENTRE = re.compile(r"[^@]*\[C@@?H?\][^@|]*")
-_UNUSUAL = re.compile(r"[.*$~<>]|\[(?!nH\])")
+_UNUSUAL = re.compile(r"[.*$~<>:]|\[(?!nH\])")
 _PLAIN_CHECKS = Chem.SANITIZE_ALL ^ (
     Chem.SANITIZE_SETCONJUGATION
     | Chem.SANITIZE_SETHYBRIDIZATION
@@ -51,7 +52,7 @@ def canonical_units(structure: object) -> list[str]:
     mol = _read(structure)
     try:
         smiles = Chem.MolToSmiles(mol)
-        if _UNUSUAL.search(smiles) or may_be_enol(smiles):
+        if _UNUSUAL.search(smiles) or may_be_enol(smiles) or may_have_other_forms(mol, smiles):
             return _checked_units(mol, smiles)
         return [smiles]
     except BadStructure:
@@ -196,7 +197,11 @@ def _checked_units(mol: Chem.Mol, smiles: str) -> list[str]:
         _check_atoms(mol, smiles)
     if re.search(r"[$~<>]", smiles):
         raise BadStructure("a dative, quadruple or unspecified bond")
+    if re.search(r":(?!\d+\])", smiles):
+        raise BadStructure("an aromatic bond outside an aromatic ring")
     smiles = normalised(mol, smiles)
+    if may_have_other_forms(mol, smiles):
+        smiles = preferred_form(smiles)
     return [canonical_repeat_unit(smiles) if "*" in smiles else without_handedness(smiles)]
 
 

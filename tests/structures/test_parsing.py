@@ -84,6 +84,21 @@ def test_an_inchi_gives_the_usual_tautomer(smiles):
     assert canonical_smiles(Chem.MolToInchi(Chem.MolFromSmiles(smiles))) == canonical_smiles(smiles)
 
 
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["c1ccc2c(c1)-c1ccccc1-2", "C1=CC2=C3C=CC=CC3=C2C=C1", "C1=CC=C2C(=C1)C1=C2C=CC=C1"],
+        ["C1=Cc2ccccc21", "C1=CC2=CC=C2C=C1"],
+        ["FP1(F)=NP(Cl)(Cl)=NP(F)(Cl)=N1", "FP1(F)=NP(F)(Cl)=NP(Cl)(Cl)=N1"],
+        ["CC1=C(C)C=CC=CC=C1", "CC1=CC=CC=CC=C1C", "Cc1ccccccc1C"],
+        ["c1ccccc1-c1ccc2c(c1)-c1ccccc1-2", "c1ccccc1-c1ccc2c(c1)=c1ccccc1=2"],
+    ],
+)
+def test_kekule_forms_that_rdkit_tells_apart_give_the_most_aromatic(forms):
+    assert len({Chem.CanonSmiles(form) for form in forms}) > 1
+    assert {canonical_smiles(form) for form in forms} == {Chem.CanonSmiles(forms[0])}
+
+
 @pytest.mark.parametrize("v3000", [False, True])
 def test_a_mol_block_keeps_its_stereochemistry(v3000):
     smiles = "C/C=C\\[C@H]1CCCC[C@H]1C"
@@ -114,6 +129,7 @@ def test_a_polymer_has_one_repeat_unit(cuts):
         ("*C/C=C\\C*", "*C/C=C/C*"),
         ("*C/C=C\\C*", "*C/C=C\\CC/C=C/C*"),
         ("*CCO*", "*CCOCO*"),
+        ("CC1=CC=CC=CC1", "CC1C=CC=CC=C1"),
         ("C[C@H](Cl)[C@@H](C)Cl", "C[C@H](Cl)[C@H](C)Cl"),
     ],
 )
@@ -151,6 +167,8 @@ def test_a_copolymer_keeps_the_order_of_its_units():
         ("*CCO", "has 1"),
         ("C*C*", "one bond"),
         ("*CCCC(=*)Cl", "end bonds"),
+        ("CC(:O):O", "aromatic bond"),
+        ("*:CC:*", "aromatic bond"),
         ("N->[Pt](Cl)Cl", "dative"),
         ("InChI=1S/4CH3.Sn/h4*1H3;", "metal"),
         ("InChI=1S/nonsense", "InChI"),

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from rdkit import Chem
 
 from molgauge import Estimates, Estimator, Fit, Flag, Molecules, MolgaugeError, Training, Verdict
 from molgauge_estimators.groups import assignment
@@ -34,8 +33,7 @@ class _Batch:
         """Each atom's share of what the sum is divided by."""
         graphs = self.molecules.graphs
         if self.form.size == MASS:
-            weights = np.array([Chem.GetPeriodicTable().GetAtomicWeight(z) for z in range(119)])
-            return np.asarray(weights[graphs.element] + weights[1] * graphs.hydrogens)
+            return self.molecules.atom_masses
         if self.form.size == GROUPS:
             return assignment.shared_out(graphs, self.groups, dict.fromkeys(self.groups, 1.0))
         if self.form.size == VOLUME:
