@@ -51,6 +51,18 @@ def test_defaults_learn_from_many_rows_and_from_few(name):
 
 
 @pytest.mark.parametrize("name", IDS)
+def test_the_unit_of_the_property_changes_nothing(name):
+    """Polarizabilities in cm³, say, are near 1e-24."""
+    molecules = MOLECULES.take(np.arange(40))
+
+    def predicted(unit):
+        estimator, _ = fitted(name, molecules, INDEX[:40] * unit, descriptors=FEW, terms=3)
+        return estimator.predict(molecules).values / unit
+
+    np.testing.assert_allclose(predicted(2.0**-80), predicted(1), rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", IDS)
 def test_five_rows_train_and_the_model_survives_its_file(name):
     model = molgauge.train(LIQUIDS[:5], name, "refractive_index", jobs=1)
     copy = molgauge.load_model(model.to_bytes())

@@ -15,7 +15,9 @@ def standardised(values: Floats) -> Floats:
 
 def varies(matrix: Floats, rows: int = 1) -> Bools:
     """Whether at least this many rows of each column differ from its median, rounding aside."""
-    different = ~np.isclose(matrix, np.median(matrix, axis=0), rtol=1e-9, atol=1e-12)
+    # A descriptor may be rounding noise about 0, but a response is in whatever unit the user has.
+    noise = 1e-12 if matrix.ndim == 2 else 0
+    different = ~np.isclose(matrix, np.median(matrix, axis=0), rtol=1e-9, atol=noise)
     return np.asarray(different.sum(axis=0) >= rows)
 
 
