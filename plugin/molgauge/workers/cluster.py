@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib.metadata import entry_points
 from typing import Any
@@ -40,14 +40,17 @@ def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import resolve_address
     except ImportError as error:
         raise MolgaugeError("a cluster needs Dask: install molgauge's `dask` extra") from error
+    # In two steps, as a client that fails to start and is not closed hangs the process at exit.
+    client = Client.__new__(Client)
     try:
-        resolve_address(address)  # a client that fails on a misspelt address hangs at exit
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+        Client.__init__(client, address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        with suppress(AttributeError):  # it failed before there was anything to close
+            client.close()
         raise MolgaugeError(f"no Dask scheduler answers at '{address}' ({error})") from error
+    return client
 
 
 def _opened(parcel: Parcel, versions: dict[str, str]) -> tuple[Parcel, dict[str, str]]:

@@ -8,7 +8,7 @@ import time
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 from tests.nodes.runners import OnArrow
 
 import molgauge
@@ -108,3 +108,20 @@ def test_a_scheduler_that_does_not_answer_is_one_line(monkeypatch):
         result = CliRunner().invoke(main, arguments)
     assert result.exit_code == 1
     assert result.stderr.startswith("Error: no Dask scheduler answers")
+
+
+@pytest.mark.parametrize("form", ["tls://127.0.0.1:{}", "http://127.0.0.1:{}", "127.0.0.1"])
+def test_a_client_that_cannot_start_is_closed(form, monkeypatch):
+    """One left open would hang the process at exit."""
+    clients, start = [], Client.start
+
+    def spy(client, **arguments):
+        clients.append(client)
+        start(client, **arguments)
+
+    monkeypatch.setattr(Client, "start", spy)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(MolgaugeError, match="no Dask scheduler answers"):
+            molgauge.predict("CCO", jobs=form.format(silent.getsockname()[1]))
+    assert [client.status for client in clients] == ["closed"]
