@@ -53,7 +53,7 @@ class GraphMachineOptions:
         if not self.hidden:
             raise MolgaugeError("option hidden needs at least one size")
         with rdBase.BlockLogs():
-            if self.root and Chem.MolFromSmarts(self.root) is None:
+            if self.root and _first_atom_pattern(self.root) is None:
                 raise MolgaugeError(f"option root takes a SMARTS pattern, not '{self.root}'")
 
 
@@ -153,8 +153,12 @@ def _state(starts: Sequence[rooted.Start]) -> State:
     return {"vocabulary": starts[0].vocabulary, "weights": rooted.Weights(*stacked)._asdict()}
 
 
+def _first_atom_pattern(smarts: str) -> Chem.Mol:
+    return Chem.MolFromSmarts(f"[$({smarts})]")
+
+
 def _first_atoms(molecules: Molecules, smarts: str) -> Bools:
-    pattern = Chem.MolFromSmarts(f"[$({smarts})]")
+    pattern = _first_atom_pattern(smarts)
     matched = np.zeros(len(molecules.graphs.element), bool)
     for mol, first in zip(molecules, molecules.graphs.first_atom, strict=False):
         matched[[first + atom for (atom,) in mol.GetSubstructMatches(pattern)]] = True

@@ -31,6 +31,14 @@ def test_the_root_is_moved_by_an_option_and_never_by_an_atom_map():
     assert moved["refractive_index_low"].isna().all()
 
 
+def test_a_model_is_not_vouched_for_under_other_options():
+    def verdict(root):
+        row = molgauge.predict("CCCCCCCCO", model="graph-machine", options={"root": root})
+        return row["refractive_index_domain"][0]
+
+    assert (verdict(""), verdict("O")) == ("inside", "borderline")
+
+
 def test_it_learns_any_property_and_chooses_its_size():
     options = QUICK | {"hidden": "1,6"}
     data = LIQUIDS.rename(columns={"density_g_cm3": "heaviness"})
@@ -46,7 +54,9 @@ def test_a_label_that_training_never_saw_is_refused():
     assert note == "the model never saw an atom of degree 4"
 
 
-@pytest.mark.parametrize("options", [{"root": "c("}, {"hidden": ""}, {"hidden": 0}, {"size": 3}])
+@pytest.mark.parametrize(
+    "options", [{"root": "c("}, {"root": "C O"}, {"hidden": ""}, {"hidden": 0}, {"size": 3}]
+)
 def test_bad_options_are_reported(options):
     with pytest.raises(molgauge.MolgaugeError, match="option"):
         molgauge.train(LIQUIDS, "graph-machine", "refractive_index", options=options)

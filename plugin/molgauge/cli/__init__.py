@@ -48,10 +48,14 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
         except BrokenExecutor as error:
             problem = "a worker process died, perhaps out of memory; try --jobs 1"
-            raise click.ClickException(f"{problem}. No file was changed") from error
+            raise click.ClickException(f"{problem}. {_aftermath(context)}") from error
         except KeyboardInterrupt:
-            click.echo("Interrupted. No file was changed.", err=True)
+            click.echo(f"Interrupted. {_aftermath(context)}.", err=True)
             context.exit(130)
+
+
+def _aftermath(context: click.Context) -> str:
+    return str(context.meta.get("if stopped", "No file was changed"))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,8 +7,7 @@ import click
 from molgauge.cli import options, terminal
 from molgauge.cli.sources import input_batches
 from molgauge.description import Describer, Gaps, stream_descriptors
-from molgauge.inputs import Sheet
-from molgauge.prediction import Batch
+from molgauge.prediction import Reading
 from molgauge.tables import with_columns
 from molgauge.workers import Workers
 
@@ -26,7 +25,7 @@ from molgauge.workers import Workers
 )
 @options.output
 @options.column
-@click.option("--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28.")
+@options.fractions
 @options.jobs
 def command(
     inputs: Sequence[str],
@@ -41,9 +40,8 @@ def command(
     INPUT is a file, - for standard input, or SMILES typed out.
     """
     first, tables = input_batches(inputs, column)
-    column = Sheet.of(first).structure_column(column)
+    reading = Reading(column, fractions=fractions).of(first)
     describer, gaps = Describer(descriptors, taken=first.column_names), Gaps()
-    batches = ((each, Batch.of(Sheet.of(each), column, fractions=fractions)) for each in tables)
-    described = stream_descriptors(describer, batches, workers, gaps)
-    terminal.emit((with_columns(*pair) for pair in described), output, column)
+    described = stream_descriptors(describer, reading.batches(tables), workers, gaps)
+    terminal.emit((with_columns(*pair) for pair in described), output, reading.column)
     terminal.say(gaps)

@@ -11,11 +11,15 @@ Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    settings: dict[str, str] = {}
     for pair in pairs:
         if "=" not in pair:
             raise click.BadParameter(f"'{pair}' is not OPTION=VALUE")
-    split = (pair.split("=", 1) for pair in pairs)
-    return {name.strip().replace("-", "_"): value for name, value in split}
+        name, value = pair.split("=", 1)
+        name = name.strip().replace("-", "_")
+        if settings.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is set twice; a list is written {name}=A,B")
+    return settings
 
 
 def _workers(context: click.Context, _: click.Parameter, jobs: int | None) -> Workers:
@@ -36,6 +40,9 @@ def _number_or_column(
 
 column = click.option(
     "--column", metavar="NAME", help="The structure column, if it cannot be told from the others."
+)
+fractions = click.option(
+    "--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28."
 )
 _scheduler = click.option(
     "--scheduler",

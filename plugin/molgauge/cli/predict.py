@@ -34,7 +34,7 @@ from molgauge.workers import Workers
 @options.output
 @options.column
 @options.temperature
-@click.option("--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28.")
+@options.fractions
 @click.option("--neighbours", default=0, metavar="K", help="Add the K nearest measured molecules.")
 @options.settings
 @options.jobs
@@ -58,6 +58,8 @@ def command(
     predictor = Predictor(properties, models, neighbours=neighbours, options=settings)
     reading = Reading(column, temperature, fractions)
     if output and output.endswith(("/", os.sep)):
+        kept = "The finished parts are kept, and the same command goes on from them"
+        click.get_current_context().meta["if stopped"] = kept
         terminal.say(write_parts(predictor, inputs, output, reading, workers))
         return
     first, tables = input_batches(inputs, column)
@@ -85,14 +87,14 @@ def _show(records: list[dict[str, Any]], column: str, predictor: Predictor) -> N
 def _readable(record: dict[str, Any], column: str, prefix: str) -> dict[str, Any]:
     own = {n.removeprefix(f"{prefix}_"): c for n, c in record.items() if n.startswith(prefix)}
     remarks = [own["note"], own["in_training"] and "in the training set"]
-    rank = 1
+    low, high, rank = own["low"], own["high"], 1
     while smiles := own.get(f"neighbour{rank}"):
         remarks.append(f"{smiles} measures {own[f'neighbour{rank}_measured']:.5g}")
         rank += 1
     return {
         "structure": str(record[column]).partition("\n")[0],
         "value": own["pred"],
-        "95 % interval": own["low"] and f"{own['low']:.4g} to {own['high']:.4g}",
+        "95 % interval": None if low is None else f"{low:.4g} to {high:.4g}",
         "domain": own["domain"],
         "note": "; ".join(filter(None, remarks)),
     }

@@ -72,12 +72,14 @@ class BoundModel:
 
     model: Model
     registry: Registry
+    is_altered: bool = False
+    """Whether its options were changed after training."""
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def of(model: Model, registry: Registry) -> "BoundModel":
+    def of(model: Model, registry: Registry, is_altered: bool = False) -> "BoundModel":
         """Estimators prepare their state on first use, so recent ones are kept."""
-        return BoundModel(model, registry)
+        return BoundModel(model, registry, is_altered)
 
     @cached_property
     def _estimators(self) -> dict[Part, Estimator]:
@@ -155,6 +157,9 @@ class BoundModel:
         result.details = dict(estimates.details)
         flags = list(self._conditions(target, estimator, molecules, celsius))
         flags += [flag for flag in estimates.flags if flag.target in (None, target.name)]
+        if self.is_altered:
+            reason = "the model was neither validated nor calibrated with these options"
+            flags.append(Flag(np.ones(len(values), bool), Verdict.BORDERLINE, reason))
         evidence = self.model.evidence.get(target.name)
         if evidence is None:
             reason = "the model has no measurements by which to judge this molecule"

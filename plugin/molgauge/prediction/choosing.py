@@ -32,7 +32,8 @@ def choose_routes(
     names = list(dict.fromkeys(registry.property(name, or_new=True).name for name in properties))
     if not sources:
         if ALL_PROPERTIES in names:
-            names = [each.name for each in registry.properties.values() if each.default_estimator]
+            every = [each.name for each in registry.properties.values() if each.default_estimator]
+            names = every + [name for name in names if name not in (*every, ALL_PROPERTIES)]
         return [_default_route(registry, name) for name in names or [DEFAULT_PROPERTY]]
     routes: list[Route] = []
     for source in sources:

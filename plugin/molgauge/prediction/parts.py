@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,11 +25,20 @@ _FAILURES_SHOWN = 5
 @dataclass(frozen=True)
 class _Part:
     source: Path
-    output: Path
-    workshop: Path
-    """A folder of its own, for its unfinished output and then its receipt."""
+    folder: Path
+    name: Path
+    """The output's path below `folder`."""
     stamp: str
     """Differs if the source or the request does."""
+
+    @property
+    def output(self) -> Path:
+        return self.folder / self.name
+
+    @property
+    def workshop(self) -> Path:
+        """Holds its unfinished output and then its receipt, and so marks the output as ours."""
+        return self.folder / _RECORDS / self.name
 
     def earlier_tally(self) -> Tally | None:
         """If the output stands as this very request left it."""
@@ -38,7 +46,7 @@ class _Part:
             receipt = json.loads((self.workshop / "receipt.json").read_text())
             if (receipt["stamp"], receipt["bytes"]) != (self.stamp, self.output.stat().st_size):
                 return None
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):
             return None
         verdicts = Counter({Verdict[name]: count for name, count in receipt["verdicts"].items()})
         return Tally(verdicts, Counter(receipt["refusals"]))
@@ -93,15 +101,16 @@ class _Task:
         try:
             return self._write(part)
         except (MolgaugeError, OSError) as error:
-            return f"{part.source.name}: {error}"
+            return f"{part.name}: {error}"
 
     def _write(self, part: _Part) -> Tally:
         tables = read_batches(part.source, self.reading.column)
         first, tally = next(tables), Tally()
         reading, predictor = self.reading.of(first), self.predictor.beside(first.column_names)
         results = predicted_tables(predictor, chain([first], tables), reading, self.workers, tally)
-        shutil.rmtree(part.workshop, ignore_errors=True)
-        part.workshop.mkdir(parents=True)
+        part.workshop.mkdir(parents=True, exist_ok=True)
+        for leftover in part.workshop.iterdir():
+            leftover.unlink()
         unfinished = part.workshop / f"unfinished-{part.output.name}"
         write_batches(results, unfinished, reading.column)
         part.output.parent.mkdir(parents=True, exist_ok=True)
@@ -120,11 +129,15 @@ def _parts(inputs: Sequence[str | Path], folder: Path, request: str) -> Iterator
     real = {source.resolve() for source in sources}
     for source in sources:
         name, status = source.relative_to(shared), source.stat()
-        if (folder / name).resolve() in real:
-            raise MolgaugeError(f"{folder / name} is an input; choose another output folder")
         stamp = f"{request} {source} {status.st_size} {status.st_mtime_ns}"
-        digest = hashlib.sha256(stamp.encode()).hexdigest()
-        yield _Part(source, folder / name, folder / _RECORDS / name, digest)
+        part = _Part(source, folder, name, hashlib.sha256(stamp.encode()).hexdigest())
+        if part.output.resolve() in real:
+            raise MolgaugeError(f"{part.output} is an input; choose another output folder")
+        if part.output.exists() and not part.workshop.exists():
+            raise MolgaugeError(
+                f"{part.output} is no earlier output; move it, or choose another folder"
+            )
+        yield part
 
 
 def _files(path: Path, output_folder: Path) -> list[Path]:
@@ -137,5 +150,6 @@ def _files(path: Path, output_folder: Path) -> list[Path]:
         for entry in sorted(path.iterdir())
         if not entry.name.startswith(_HIDDEN) and entry.resolve() != output_folder
         if entry.is_dir() or is_file_name(entry.name)
+        if not (entry / _RECORDS).is_dir()  # another run's outputs would repeat every row
         for file in _files(entry, output_folder)
     ]

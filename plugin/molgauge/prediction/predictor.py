@@ -43,6 +43,8 @@ class Predictor:
         models = [loaded(self.registry, source) for source in one_or_many(model)]
         self.routes = choose_routes(self.registry, names, models)
         self._taken, self._neighbours, self._options = list(taken), neighbours, options or {}
+        for route in self.routes if options else ():  # a mistake shows before any row is read
+            with_options(self.registry, Model(route.for_molecules.card, ()), self._options)
         self._bound: dict[Model | Shipped, BoundModel] = {}
         self._remake = partial(
             Predictor, names, models, neighbours=neighbours, options=options, registry=registry
@@ -105,10 +107,9 @@ class Predictor:
     def bound(self, route: Route, polymers: bool) -> BoundModel:
         source = route.for_polymers if polymers else route.for_molecules
         if source not in self._bound:
-            model = source.model if isinstance(source, Shipped) else source
-            if self._options:
-                model = with_options(self.registry, model, self._options)
-            self._bound[source] = BoundModel.of(model, self.registry)
+            fitted = source.model if isinstance(source, Shipped) else source
+            model = with_options(self.registry, fitted, self._options) if self._options else fitted
+            self._bound[source] = BoundModel.of(model, self.registry, model is not fitted)
         return self._bound[source]
 
     def _check_temperature(self, celsius: Floats) -> None:

@@ -60,8 +60,10 @@ class Reading:
         """With the structure column settled, so that later batches cannot choose another."""
         return replace(self, column=Sheet.of(table).structure_column(self.column))
 
-    def batch(self, table: Any) -> Batch:
-        return Batch.of(Sheet.of(table), self.column, self.temperature, self.fractions)
+    def batches(self, tables: Iterable[Payload]) -> Iterator[tuple[Payload, Batch]]:
+        """Each table, with the cells that prediction reads from it."""
+        for table in tables:
+            yield table, Batch.of(Sheet.of(table), self.column, self.temperature, self.fractions)
 
 
 def predicted_tables(
@@ -71,7 +73,7 @@ def predicted_tables(
     workers: Workers,
     tally: Tally,
 ) -> Iterator["pa.Table"]:
-    batches = ((table, reading.batch(table)) for table in tables)
+    batches = reading.batches(tables)
     return (with_columns(*pair) for pair in stream_predictions(predictor, batches, workers, tally))
 
 

@@ -136,6 +136,8 @@ def target_properties(
         raise MolgaugeError("give one property, and one unit, for each target column")
     targets = []
     for name, unit in zip(names or columns, (units or [""]) * len(columns), strict=False):
+        if not name.strip():
+            raise MolgaugeError("a property needs a name")
         wanted = registry.property(name, or_new=True)
         if wanted.name not in registry.properties:
             wanted = replace(wanted, unit=unit)

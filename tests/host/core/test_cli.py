@@ -64,6 +64,25 @@ def test_a_trained_model_predicts_its_own_property(liquids_file, tmp_path):
     assert 0.6 < float(rows_of(run("predict", "CCCCO", "-m", path).stdout)[0]["heaviness_pred"]) < 1
 
 
+def test_an_option_set_twice_is_not_dropped():
+    result = run("predict", "CCO", "-m", "graph-machine", "--set", "root=O", "--set", "root=C")
+    assert result.exit_code == 2
+    assert "root is set twice" in result.stderr
+
+
+def test_a_property_without_a_name_is_refused(liquids_file, tmp_path):
+    target = ["--target", "refractive_index", "-p", ""]
+    result = run(
+        "train", liquids_file, "--estimator", "mlr", *target, "-o", tmp_path / "m.molgauge"
+    )
+    assert "needs a name" in result.stderr
+
+
+def test_an_interval_that_starts_at_zero_is_shown_whole(monkeypatch):
+    monkeypatch.setattr(terminal, "is_shown", lambda output: True)
+    assert " 0 to " in run("predict", "O", "-p", "critical_pressure", "-m", "mlr").stdout
+
+
 def test_failed_training_leaves_the_old_model(liquids_file, tmp_path):
     path = tmp_path / "m.molgauge"
     path.write_text("old")

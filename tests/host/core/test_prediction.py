@@ -133,3 +133,12 @@ def test_copolymers_are_blended_by_weight_and_say_so(train, registry):
 def test_a_wrong_request_is_a_clear_error(arguments, message, registry):
     with pytest.raises(MolgaugeError, match=message):
         molgauge.predict("CCO", registry=registry, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"properties": ["all", "densty"]}, "no property"), ({"options": {"a": 1}}, "no option")],
+)
+def test_no_part_of_a_request_goes_unchecked(arguments, message):
+    with pytest.raises(MolgaugeError, match=message):
+        molgauge.predict([], **arguments)

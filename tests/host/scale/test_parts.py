@@ -52,9 +52,10 @@ def test_a_part_is_made_again_if_it_or_its_source_changed(parts, tmp_path, writt
     (parts / "a.csv").write_text("smiles\nCCO\n")
     (out / "c.csv").write_text("cut short")
     (out / "d.parquet").unlink()
+    (out / ".molgauge" / "e.parquet" / "receipt.json").write_text("")
     written.clear()
     predict_parts(parts, out, jobs=1)
-    assert written == ["a.csv", "c.csv", "d.parquet"]
+    assert written == ["a.csv", "c.csv", "d.parquet", "e.parquet"]
 
 
 @pytest.mark.parametrize(
@@ -68,8 +69,8 @@ def test_no_part_of_another_request_is_kept(parts, tmp_path, written, change):
 
 
 def test_a_bad_part_is_named_and_costs_no_other(parts, tmp_path, contents):
-    (parts / "a.csv").write_text("")
-    with pytest.raises(MolgaugeError, match=r"1 of 6 parts failed.*\na\.csv: .*empty"):
+    (parts / "year=1" / "e.parquet").write_text("")
+    with pytest.raises(MolgaugeError, match=r"1 of 6 parts failed.*\nyear=1.e\.parquet: .*empty"):
         predict_parts(parts, tmp_path / "out", jobs=1)
     assert len(contents(tmp_path / "out")) == 5
 
@@ -83,7 +84,22 @@ def test_inputs_are_never_overwritten(parts, contents):
 
 
 def test_outputs_inside_the_input_folder_are_not_read_again(parts):
-    assert predict_parts(parts, parts / "out", jobs=1) == predict_parts(
-        parts, parts / "out", jobs=1
-    )
-    assert not (parts / "out" / "out").exists()
+    for name in ("out", "out", "other"):
+        assert predict_parts(parts, parts / name, jobs=1).verdicts.total() == 300
+    assert predict_parts(parts / "out", parts / "chained", jobs=1).verdicts.total() == 300
+
+
+def test_only_earlier_outputs_are_overwritten(parts, tmp_path):
+    (tmp_path / "c.csv").write_text("measurements")
+    with pytest.raises(MolgaugeError, match=r"c\.csv is no earlier output"):
+        predict_parts(parts, tmp_path, jobs=1)
+    assert (tmp_path / "c.csv").read_text() == "measurements"
+
+
+def test_an_interrupted_run_says_what_it_kept(parts, tmp_path, monkeypatch):
+    def interrupt(path, column):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(parts_module, "read_batches", interrupt)
+    result = CliRunner().invoke(main, ["predict", str(parts), "-o", f"{tmp_path}/", "--jobs", "1"])
+    assert result.stderr.startswith("Interrupted. The finished parts are kept")
