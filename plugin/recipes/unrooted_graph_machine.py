@@ -18,7 +18,7 @@ from recipes.unrooted_rows import BOILING, MELTING, THERMAL, Data, with_refracti
 _ID = UnrootedGraphMachine.id
 _OPTICAL = ["refractive_index", "density", "molar_refraction", "polarizability"]
 _THERMAL = ["boiling_point", "critical_temperature", "critical_pressure", "acentric_factor"]
-_ROUGH = {"networks": 3, "epochs": 25}
+_ROUGH: dict[str, Any] = {"networks": 3, "epochs": 25}
 _FAR_TOO_LOW_K = 50
 _LIQUID_MELTS_BY_K = 280
 

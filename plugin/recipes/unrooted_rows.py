@@ -44,7 +44,7 @@ class Data:
             lambda each: each["temperature_C"].nunique() > 2 and np.ptp(each["temperature_C"]) >= 10
         )
         slopes = series.groupby(["smiles", "source"])[["temperature_C", "refractive_index"]].apply(
-            lambda each: np.polyfit(*each.to_numpy().T, 1)[0]
+            lambda each: np.polyfit(each["temperature_C"], each["refractive_index"], 1)[0]
         )
         return slopes[slopes.between(-1e-3, -5e-5)].groupby("smiles").median().rename(SLOPE)
 

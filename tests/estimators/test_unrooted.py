@@ -54,6 +54,13 @@ def test_two_targets_with_gaps_in_both():
     assert relative_error(model, stem=density) < 0.4
 
 
+def test_a_rare_target_may_fall_wholly_in_one_fold():
+    rows = TRAIN[:30]
+    fold = molgauge.Training(molgauge.Molecules.parse(rows["smiles"]), np.zeros((30, 1))).folds(2)
+    rows = rows.assign(rare=rows[N].where(fold == 0))
+    assert np.isfinite(values(["CCCO"], train(rows, [N, "rare"], networks=2, epochs=2), "rare"))
+
+
 def test_a_property_of_ones_own_may_grow_in_proportion_to_size():
     rows = LIQUIDS.assign(mass=molgauge.Molecules.parse(LIQUIDS["smiles"]).molar_mass)
     model = train(rows, "mass", networks=2, epochs=50)

@@ -36,7 +36,7 @@ class Atoms:
         layers.add_rows(self.vectors, _each(state), batch.labels @ weights["skip"], self.types)
         layers.positive(self.vectors)
         self.row, self.molecule = last.row[batch.atoms], np.repeat(_each(batch.sizes), batch.sizes)
-        self.ends = ~batch.is_polymer[:, None] * np.exp(weights["ends"])
+        self.ends = np.where(batch.is_polymer[:, None], np.float32(0), np.exp(weights["ends"]))
         self.means = self.ends.copy()
         layers.add_rows(self.means, self.molecule, self.vectors, self.row)
         self.means /= batch.sizes[:, None]

@@ -93,7 +93,7 @@ class Network:
 
 def whitening(features: Floats) -> Floats:
     """W such that |x W| is the Mahalanobis distance from these rows: √(leverage), near 1."""
-    moments = features.T.astype(float) @ features / len(features)
-    size = len(moments)
-    lower = np.linalg.cholesky(size * (moments + (_RIDGE + 0.01 / len(features)) * np.eye(size)))
+    rows, size = max(len(features), 1), features.shape[1]  # a fold may hold all of a rare target
+    moments = features.T.astype(float) @ features / rows
+    lower = np.linalg.cholesky(size * (moments + (_RIDGE + 0.01 / rows) * np.eye(size)))
     return np.linalg.inv(lower).T.astype(np.float32)

@@ -39,7 +39,8 @@ class Committee:
     def answer(self, molecules: Molecules) -> Estimates:
         inputs = self._inputs(molecules)
         outputs, spread = self.outputs(inputs)
-        spread[np.ix_(inputs.enolising, list(self.laws.optical.values()))] *= _ENOL_SPREAD
+        for column in self.laws.optical.values():
+            spread[inputs.enolising, column] *= _ENOL_SPREAD
         flags = [Flag(inputs.enolising, Verdict.BORDERLINE, _ENOL, n) for n in self.laws.optical]
         return Estimates(self.laws.values(outputs, molecules), spread, flags)
 

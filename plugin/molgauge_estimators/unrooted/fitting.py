@@ -116,7 +116,7 @@ class _Lesson:
         return self._described(network, real)
 
     def _untrained(self, width: int, random: np.random.Generator) -> Network:
-        readout, seen = Laws(self.scales).readout, self.inputs.labels.any(axis=0)
+        readout, seen = Laws(self.scales).readout, np.asarray(self.inputs.labels.any(axis=0))
         return Network.random(width, len(self.inputs.hashes) - 1, readout, seen, random)
 
     def _described(self, network: Network, rows: Ints) -> Member:

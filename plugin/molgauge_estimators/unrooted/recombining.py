@@ -25,7 +25,7 @@ def recombined(molecules: Molecules, count: int, random: np.random.Generator) ->
             halves[one, other].append(first)
             halves[other, one].append(second)
     pool = [(bond, half) for bond, each in halves.items() for half in each]
-    made = {}
+    made: dict[str, None] = {}
     for index in random.integers(len(pool), size=count) if pool else ():
         bond, half = pool[index]
         partners = halves[bond[::-1]]
