@@ -1,6 +1,7 @@
 """Writes the manual's node reference from the nodes: python -m knime_recipes.reference"""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 
 import molgauge_estimators
 from molgauge import Registry
@@ -10,37 +11,55 @@ from molgauge_knime.nodes import all_nodes
 
 PAGE = extension_folder().parent / "docs" / "knime-nodes.md"
 _MOST_CHOICES = 15
+_SHARED_BY = 8
 
 
 def reference() -> str:
     nodes = all_nodes(Registry({"built-in": molgauge_estimators}, installed=False))
+    uses = Counter(_row(each) for node in nodes for each in node.settings.values())
+    shared = [row for row, count in uses.items() if count >= _SHARED_BY]
     lines = [
         "# KNIME node reference",
         "",
         "Written from the nodes by `python -m knime_recipes.reference`. "
         "[KNIME](knime.md) says how to install and use them.",
+        "",
+        "## Shared settings",
+        *_table(shared),
     ]
+    first: dict[str, Node] = {}
     for category in Category:
         lines += ["", f"## {category.name.title()}", "", category.value]
-        described: dict[str, Setting] = {}
         for node in (node for node in nodes if node.category == category):
-            lines += _node(node, described)
+            lines += _node(node, shared, first)
     return "\n".join(lines) + "\n"
 
 
-def _node(node: Node, described: dict[str, Setting]) -> Iterator[str]:
-    """What an earlier node of the folder has too is only named."""
-    yield from ["", f"### {node.name}", "", node.description, "", f"Node id: `{node.id}`.", ""]
+def _node(node: Node, shared: Collection[str], first: dict[str, Node]) -> Iterator[str]:
+    """`first` holds the node that first had each text, to which later ones point."""
+    summary, _, more = node.description.partition("\n\n")
     views = [node.view] if node.view else []
-    for side, ports in (("Input", node.inputs), ("Output", node.outputs), ("View", views)):
-        for port in ports:
-            yield f"- {side} **{port.name}**{_how_many(port)}: {port.description}"
-    shared = [each for key, each in node.settings.items() if described.get(key) == each]
-    if own := [each for each in node.settings.values() if each not in shared]:
-        yield from ["", "| Setting | Default | Meaning |", "|---|---|---|", *map(_row, own)]
-    if shared:
-        yield from ["", f"As above: {', '.join(each.label for each in shared)}."]
-    described |= node.settings
+    ports = "\n".join(
+        f"- {side} **{port.name}**{_how_many(port)}: {port.description}"
+        for side, each in (("Input", node.inputs), ("Output", node.outputs), ("View", views))
+        for port in each
+    )
+    blocks, opening = [], f"{summary} Node id: `{node.id}`."
+    for what, text in (("Method", more), ("Ports", ports)):
+        if text and (earlier := first.setdefault(text, node)) is not node:
+            opening += f" {what}: see [{earlier.name}](#{earlier.name.lower().replace(' ', '-')})."
+        elif text:
+            blocks += ["", text]
+    yield from ["", f"### {node.name}", "", opening, *blocks]
+    rows = {_row(each): each.label for each in node.settings.values()}
+    if own := [row for row in rows if row not in shared]:
+        yield from _table(own)
+    if labels := [label for row, label in rows.items() if row in shared]:
+        yield from ["", f"Shared settings: {', '.join(labels)}."]
+
+
+def _table(rows: Iterable[str]) -> list[str]:
+    return ["", "| Setting | Default | Meaning |", "|---|---|---|", *rows]
 
 
 def _how_many(port: Port) -> str:

@@ -212,6 +212,9 @@ def _with_neighbours(
     if evidence is None or not evidence.examples.smiles:
         return _remarking(found, "this model carries no measurements to show as neighbours")
     [positions], [similarities] = evidence.examples.nearest(molecule, count)
+    positions, similarities = positions[similarities > 0], similarities[similarities > 0]
+    if not len(positions):
+        return _remarking(found, "no measured molecule has anything in common with this one")
     near = evidence.examples.take(positions)
     numbers = rounded(np.array([similarities.round(3), near.measured, near.held_out])).tolist()
     return replace(found, neighbours=list(map(Neighbour, near.smiles, *numbers)))

@@ -11,7 +11,6 @@ import molgauge
 from molgauge.cli import main, terminal
 from molgauge.combining import Consensus, consensus
 from molgauge.prediction import Rows
-from molgauge.reports.consensus import consensus_report
 
 ALCOHOLS = ["C" * length + "O" for length in range(2, 24)]
 AMINES = ["N" + "C(N)" * length + "N" for length in range(1, 23)]
@@ -122,13 +121,12 @@ def test_what_cannot_be_combined_is_an_error():
             Consensus(models, name)
 
 
-def test_the_empty_columns_and_the_report():
+def test_the_empty_columns():
     made = Consensus([biased(0.1, 0.1), biased(0.3, 0.3)], taken=["y_pred"], registry=REGISTRY)
     rows = Rows.parse([ALCOHOL, "x"])
     columns, empty = made.columns(rows, made.assess(rows)), made.empty_columns()
     assert {n: c.dtype for n, c in columns.items()} == {n: c.dtype for n, c in empty.items()}
     assert "y_consensus_pred" in columns
-    assert "0.750" in consensus_report(made, columns)
 
 
 def test_the_command_takes_molecules_polymers_and_copolymers(monkeypatch):

@@ -129,3 +129,17 @@ def test_the_command(tmp_path, monkeypatch):
     monkeypatch.setattr(terminal, "is_shown", lambda output: True)
     for text in ("95 % interval", "nearest measured", "OH", "baseline"):
         assert text in run().stdout
+
+
+def test_a_molecule_with_nothing_in_common_is_no_neighbour(by):
+    found = explain("S=C=S", **by("electrons"))
+    assert not found.neighbours
+    assert "anything in common" in molgauge.report(found)
+
+
+def test_faulty_contributions_do_not_cost_a_validation_its_report(by):
+    table = {"smiles": ["CO", "CCO", "CCCO"], "y": [1, 2, 3]}
+    for estimator, is_drawn in (("electrons", True), ("faulty", False)):
+        result = molgauge.evaluate(table, "y", jobs=1, **by(estimator))
+        result.assessment.verdicts[:] = molgauge.Verdict.INSIDE
+        assert ("Each atom's share" in molgauge.report(result)) == is_drawn

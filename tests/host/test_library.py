@@ -87,6 +87,7 @@ def test_a_repeat_unit_cut_elsewhere_is_a_duplicate_and_a_stereoisomer_is_not():
     ("bad", "reason"),
     [
         ("CN", r"could mean \*C#N"),
+        ("COCl", r"could mean \*C\(=O\)Cl"),
         ("*C*", "needs one"),
         ("methyl", "not valid"),
         ("*C Cl", "not valid"),

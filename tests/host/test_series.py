@@ -144,3 +144,11 @@ def test_the_command(tmp_path, monkeypatch):
     assert json.loads(as_json)[0]["members"] == 10
     monkeypatch.setattr(terminal, "is_shown", lambda output: True)
     assert "1.476" in CliRunner().invoke(main, arguments, text).stdout
+
+
+def test_a_report_cannot_replace_the_measurements(tmp_path):
+    path = tmp_path / "series.csv"
+    pd.DataFrame({"N": N, "n": law(N)}).to_csv(path, index=False)
+    before, arguments = path.read_text(), ["series", str(path), "--target", "n", "--repeats", "N"]
+    assert "ends in .html" in CliRunner().invoke(main, [*arguments, "--report", str(path)]).stderr
+    assert path.read_text() == before

@@ -102,6 +102,7 @@ def test_the_library_equals_the_command_lines_and_feeds_a_predictor(run, cli):
     assert result.table == cli("library", SCAFFOLD, "--substituents", groups, "--at-most", 2)
     assert result.variables == {"products": 10, "combinations": 16}
     assert "left out 1 row" in result.warning
+    assert result.view.count("<img") == 10
     ranked = run("property-predictor", result.table).table.sort_by("refractive_index_pred")
     assert ranked["smiles"][-1].as_py() == "Brc1ccc(Br)cc1"
 

@@ -39,6 +39,14 @@ def test_a_fitted_model_can_judge_the_audit(run, cli, messy, model, tmp_path):
     assert added(run("data-audit", messy, model).table, messy) == added(expected, messy)
 
 
+def test_a_split_column_may_have_the_name_of_a_split(run, liquids):
+    sides = ["test" if row % 4 == 0 else "training" for row in range(len(liquids))]
+    settings = {"split": "as a column says", "split_column": "random", "permutations": 0}
+    table = liquids.append_column("random", [sides])
+    result = run("model-validator", table, estimator="mlr", **settings)
+    assert result.table["refractive_index_set"].to_pylist() == sides
+
+
 def test_the_comparison_equals_the_command_lines(run, cli, messy):
     ids = ["mlr", "group-additive", "zep"]
     settings = {"options": "mlr.descriptors=Mp,Mi", "split": "as a column says"}

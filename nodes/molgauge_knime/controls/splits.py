@@ -5,7 +5,7 @@ from typing import Any
 from molgauge import MolgaugeError
 from molgauge.contract import unknown
 from molgauge.validation import ONE_TEST_SET, SPLITS
-from molgauge.validation.splits import FOLDS, MOST_FOLDS, TEST_FRACTION, Split
+from molgauge.validation.splits import COLUMN, FOLDS, MOST_FOLDS, TEST_FRACTION, Split
 from molgauge_knime.kit import Call, Choice, Column, Kind, Section, Value
 
 _K_FOLD, _GIVEN = "k-fold", "as a column says"
@@ -44,7 +44,7 @@ def split_arguments(call: Call) -> dict[str, Any]:
     if how == _GIVEN and not call["split_column"]:
         raise MolgaugeError("choose the split column")
     split = Split(
-        call["split_column"] if how == _GIVEN else how,
+        COLUMN + call["split_column"] if how == _GIVEN else how,
         call["folds"] if how == _K_FOLD else None,
         call["test_fraction"] if how in ONE_TEST_SET else None,
     )

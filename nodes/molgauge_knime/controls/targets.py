@@ -33,13 +33,13 @@ def target_controls(registry: Registry, several: bool = False) -> Section:
         AS_NAMED,
         choices=[AS_NAMED, *registry.properties],
     )
-    each = " For several targets, give one unit, or one for each, separated by `;`." * several
+    order = "in the order of the table's columns, separated by `;`."
+    each = f" For several targets, give one unit, or one for each, {order}" * several
     section["unit"] = Value("Unit", f"The target's unit, such as °C, if not the property's.{each}")
     if several:
         section["properties"] = Value(
             "Properties of several targets",
-            "In place of *Property*: a name for each target, in the order of the table's columns, "
-            "separated by `;`.",
+            f"In place of *Property*: a name for each target, {order}",
             advanced=True,
         )
     return section

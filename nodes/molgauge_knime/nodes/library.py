@@ -20,6 +20,9 @@ class VirtualLibrary(Node):
     outputs = (
         Port("Products", "Each as `smiles`, with its substituents as `R1`, `R2` and so on."),
     )
+    view = Port(
+        "First products", "The first 48, drawn, to check the scaffold and the substituents."
+    )
 
     def dialog(self) -> Dialog:
         scaffold = Value(
@@ -40,9 +43,11 @@ class VirtualLibrary(Node):
         return [Library.empty_columns(call["scaffold"])]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
+        from molgauge.reports.library import library_report
+
         substituents = table.sheet().cells(structures(call, table))
         library = Library(call["scaffold"], substituents, call["at_most"] or None)
         products = concatenated(list(library.batches(call.progress)))
         call.warnings += library.notes
         call.variables |= {"products": library.distinct, "combinations": library.combinations}
-        return [products]
+        return [products, library_report(library, products)]

@@ -18,6 +18,7 @@ from molgauge_knime.kit import (
     Port,
     Table,
     Value,
+    view_of,
 )
 
 _OWN, _SHARED, _GIVEN = _LIMITS = "fitted to each series", "fitted to all series", "given"
@@ -68,8 +69,6 @@ class HomologousSeries(Node):
         return [Appended(table, [columns]), SeriesFit.empty_summary()]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
-        from molgauge.reports.series import series_report
-
         fit = series(
             table.sheet(),
             call["target"],
@@ -82,4 +81,4 @@ class HomologousSeries(Node):
         call.warnings += fit.notes
         if noted := sum(bool(each.notes) for each in fit.series):
             call.warnings.append(f"The second output has a note on {noted:,} series.")
-        return [Appended.whole(table, fit.columns), fit.summary, series_report(fit)]
+        return [Appended.whole(table, fit.columns), fit.summary, view_of(fit)]

@@ -29,7 +29,7 @@ def command(
     **arguments: Any,
 ) -> None:
     """Find wrong measurements: append audit_score and audit_note."""
-    study.check_writable(output)
+    study.check_output(output)
     table = read_table(file, arguments["column"])
     result = audit(table, options=settings, jobs=workers, **arguments)
     if page:

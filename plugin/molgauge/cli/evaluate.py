@@ -41,7 +41,7 @@ def command(
     **arguments: Any,
 ) -> None:
     """Score a model, or train and validate an estimator, on measurements."""
-    study.check_writable(output)
+    study.check_output(output, as_json)
     table = read_table(file, arguments["column"])
     result = evaluate(table, options=settings, jobs=workers, **arguments)
     if page:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import click
 
-from molgauge.cli import options, terminal
+from molgauge.cli import options, study, terminal
 from molgauge.explanation import NEIGHBOURS, Explanation, contribution_columns, explain
-from molgauge.reports.explanation import explanation_report
+from molgauge.reports import report
 from molgauge.reports.page import label
-from molgauge.tables import atomic_path
 
 
 @click.command("explain")
@@ -22,7 +21,13 @@ from molgauge.tables import atomic_path
     help="By default the refractive index, or what the model predicts.",
 )
 @click.option("-m", "--model", metavar="MODEL", help="An estimator's id or a model file.")
-@click.option("-o", "--output", metavar="FILE.html", help="Write a page with the structures drawn.")
+@click.option(
+    "-o",
+    "--output",
+    callback=study.check_page,
+    metavar="FILE.html",
+    help="Write a page with the structures drawn.",
+)
 @click.option("--temperature", type=float, metavar="CELSIUS", help="In °C; 20 by default.")
 @click.option("--fractions", metavar="LIST", help="A copolymer's weight fractions, as 0.72;0.28.")
 @click.option("--neighbours", default=NEIGHBOURS, metavar="K", help="How many neighbours to show.")
@@ -42,14 +47,11 @@ def command(
     That is each atom's contribution, the interval, the reasons for the domain and the nearest
     measured molecules. Piped, the contributions are CSV and the rest goes to standard error.
     """
-    if output and not output.lower().endswith((".html", ".htm")):
-        raise click.BadParameter("the page's name ends in .html", param_hint="-o")
     found = explain(
         smiles, name, model, temperature=temperature, fractions=fractions, neighbours=neighbours
     )
     if output:
-        with atomic_path(output) as path:
-            path.write_text(explanation_report([found]), "utf-8")
+        report(found, output)
     if as_json:
         terminal.print_json(found.as_dict())
         return

@@ -2,10 +2,10 @@
 
 import click
 
-from molgauge.cli import options, terminal
+from molgauge.cli import options, study, terminal
 from molgauge.homologues import series
-from molgauge.reports.series import series_report
-from molgauge.tables import atomic_path, read_table, with_columns, write_batches
+from molgauge.reports import report
+from molgauge.tables import read_table, with_columns, write_batches
 
 
 @click.command("series")
@@ -16,7 +16,7 @@ from molgauge.tables import atomic_path, read_table, with_columns, write_batches
 @click.option("--limit", type=float, help="The infinite chain's refractive index, if it is known.")
 @click.option("--shared-limit", is_flag=True, help="Fit one limit to all the series.")
 @click.option("-o", "--output", metavar="FILE", help="Write the rows with their fitted values.")
-@click.option("--report", metavar="FILE.html", help="Write a page with the curves.")
+@study.report
 @options.as_json
 def command(
     file: str,
@@ -26,20 +26,20 @@ def command(
     limit: float | None,
     shared_limit: bool,
     output: str | None,
-    report: str | None,
+    page: str | None,
     as_json: bool,
 ) -> None:
     """Fit a homologous series, and give the limit of its refractive index.
 
     The law is n² = (limit² N + B) / (N + C), for N repeating units.
     """
+    study.check_output(output, as_json)
     table = read_table(file, target)
     fit = series(table, target, repeats, group=group, limit=limit, shared_limit=shared_limit)
     if output:
         write_batches([with_columns(table, fit.columns)], output)
-    if report:
-        with atomic_path(report) as path:
-            path.write_text(series_report(fit), "utf-8")
+    if page:
+        report(fit, page)
     for note in fit.notes:
         terminal.say(note)
     summary = {name: cells.tolist() for name, cells in fit.summary.items()}

@@ -1,4 +1,4 @@
-"""What `evaluate`, `compare` and `audit` share: a file of measurements in, a report out."""
+"""What the commands that study data share: a file of measurements in, a report out."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,17 +17,19 @@ class _OnlyTryingError(Exception):
     pass
 
 
-def check_writable(*destinations: str | None) -> None:
+def check_output(destination: str | None, as_json: bool = False) -> None:
     """Before long work, so that none is lost to a mistyped folder."""
-    for destination in set(filter(None, destinations)) - {"-"}:
+    if destination == "-" and as_json:
+        raise click.UsageError("standard output takes the rows or the JSON, not both")
+    if destination and destination != "-":
         with suppress(_OnlyTryingError), atomic_path(destination):
             raise _OnlyTryingError
 
 
-def _page(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+def check_page(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     if name is not None and not name.lower().endswith((".html", ".htm")):
         raise click.BadParameter("a report's name ends in .html")
-    check_writable(name)
+    check_output(name)
     return name
 
 
@@ -64,5 +66,5 @@ split = _together(
     ),
 )
 report = click.option(
-    "--report", "page", callback=_page, metavar="FILE.html", help="Also write a report."
+    "--report", "page", callback=check_page, metavar="FILE.html", help="Also write a report."
 )

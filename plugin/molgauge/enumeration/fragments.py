@@ -11,7 +11,7 @@ from molgauge.contract import MolgaugeError
 from molgauge_structures import MAX_HEAVY_ATOMS, BadStructure
 
 _LONGEST = 200 * MAX_HEAVY_ATOMS
-# Valid as SMILES, where the first atom would gain hydrogens, but chemists mean the bare group.
+# Valid as SMILES, but chemists mean another group by them.
 _ABBREVIATIONS = {
     "CN": "*C#N",
     "NO": "*N=O",
@@ -19,6 +19,11 @@ _ABBREVIATIONS = {
     "OCN": "*OC#N",
     "NCO": "*N=C=O",
     "NCS": "*N=C=S",
+    "COF": "*C(=O)F",
+    "COCl": "*C(=O)Cl",
+    "COBr": "*C(=O)Br",
+    "COO": "*C(=O)O",
+    "SOCl": "*S(=O)Cl",
 }
 _HOW_TO_MARK = "mark each position as [*:1], [*:2] and so on"
 

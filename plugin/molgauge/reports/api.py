@@ -2,16 +2,23 @@
 
 from pathlib import Path
 
+from molgauge.explanation import Explanation
+from molgauge.homologues import SeriesFit
 from molgauge.models import Model
 from molgauge.reports.audit import audit_report
 from molgauge.reports.comparison import comparison_report
 from molgauge.reports.evaluation import evaluation_report
+from molgauge.reports.explanation import explanation_report
 from molgauge.reports.model import model_report
+from molgauge.reports.series import series_report
 from molgauge.tables import atomic_path
 from molgauge.validation import Audit, Comparison, Evaluation
 
 
-def report(result: Evaluation | Comparison | Audit | Model, path: str | Path | None = None) -> str:
+def report(
+    result: Evaluation | Comparison | Audit | Explanation | SeriesFit | Model,
+    path: str | Path | None = None,
+) -> str:
     """One self-contained HTML page on a result or a model. With a `path`, it is also saved."""
     match result:
         case Evaluation():
@@ -20,6 +27,10 @@ def report(result: Evaluation | Comparison | Audit | Model, path: str | Path | N
             page = comparison_report(result)
         case Audit():
             page = audit_report(result)
+        case Explanation():
+            page = explanation_report([result])
+        case SeriesFit():
+            page = series_report(result)
         case Model():
             page = model_report(result)
         case _:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.contract import Explainable, Verdict
-from molgauge.prediction import BoundModel
+from molgauge.contract import Verdict
+from molgauge.explanation import explain
 from molgauge.reports import plots
 from molgauge.reports.canvas import AMBER, BLUE, GREY, INK, RED, Figure, dots, guides, plot
 from molgauge.reports.drawings import StructureCard, drawing, largest_first
@@ -139,22 +139,22 @@ def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
 def _explained(result: Evaluation) -> list[Figure]:
     """A few small molecules, from a low value to a high one, with each atom's share."""
     dataset, values = result.dataset, result.assessment.values
-    molecules = dataset.measurements.molecules
-    bound = BoundModel.of(result.model, dataset.registry)
-    estimator, column = bound.estimator(dataset.measured_property.name)
+    molecules, name = dataset.measurements.molecules, dataset.measured_property.name
     suitable = np.flatnonzero(
         (result.assessment.verdicts == Verdict.INSIDE)
         & ~molecules.is_polymer
         & (molecules.graphs.sizes <= _MOST_EXPLAINED_ATOMS)
     )
-    if not isinstance(estimator, Explainable) or not len(suitable):
+    if not len(suitable):
         return []
     places = np.unique(np.linspace(0, len(suitable) - 1, _EXPLAINED).astype(int))
     entries = suitable[np.argsort(values[suitable])[places]]
     titles, figures = row_titles(dataset, dataset.measurements.rows[entries].tolist()), []
     for entry, title in zip(entries, titles, strict=True):
-        one = molecules.take([entry])
-        shares = np.reshape(estimator.contributions(one), (one.graphs.sizes[0], -1))[:, column]
-        if np.isfinite(shares).all():
-            figures.append(Figure(drawing(one.smiles[0], shares, (300, 220)), title))
+        found = explain(
+            molecules.smiles[entry], name, result.model, neighbours=0, registry=dataset.registry
+        )
+        if found.atoms:
+            shares = np.array([atom.contribution for atom in found.atoms])
+            figures.append(Figure(drawing(found.smiles, shares, (300, 220)), title))
     return figures

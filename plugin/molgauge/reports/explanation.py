@@ -12,10 +12,10 @@ from molgauge.reports.page import render
 MOST_EXPLAINED = 50
 
 
-def explanation_report(explanations: Sequence[Explanation], total: int | None = None) -> str:
-    """The first 50 explanations. `total` counts the rows of a table that they are the start of."""
+def explanation_report(explanations: Sequence[Explanation]) -> str:
+    """The first 50 explanations."""
     sections = [_section(each) for each in explanations[:MOST_EXPLAINED]]
-    return render("explanation", sections=sections, total=total or len(explanations))
+    return render("explanation", sections=sections, total=len(explanations))
 
 
 def _section(found: Explanation) -> dict[str, Any]:

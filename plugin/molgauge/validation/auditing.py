@@ -43,8 +43,9 @@ class Audit:
         return (
             f"{len(self.scores):,} row{'s' * (len(self.scores) != 1)}: {len(self.suspects):,} "
             f"suspect (a score of {SUSPECT:g} or more), {np.isnan(self.scores).sum():,} not "
-            f"checked. Judged by {self.judge}, whose median error is {self.typical_error:.2g}"
-        )
+            f"checked. Judged by {self.judge}, whose median error is {self.typical_error:.2g} "
+            f"{self.dataset.measured_property.unit}"
+        ).rstrip()
 
     @property
     def typical_error(self) -> float:
@@ -84,7 +85,7 @@ def audit_rows(
 ) -> Audit:
     readings = Readings.of(dataset)
     judged = expectations(readings, estimator, model, options, seed, workers)
-    deviation, repeats = _repeats(readings)
+    deviation, repeats = _repeats(readings, judged)
     residual = np.abs(readings.values - judged.values) / judged.scale
     with_repeats = np.hypot(np.nan_to_num(residual), deviation / judged.scale)
     scores = np.where(deviation > 0, with_repeats, residual)
@@ -122,15 +123,21 @@ def _remarks(
     return [remarks[row] or None for row in range(dataset.count)]
 
 
-def _repeats(readings: Readings) -> tuple[Floats, dict[int, str]]:
-    """How far each value lies from the median of its molecule, and with whom it disagrees."""
+def _repeats(readings: Readings, judged: Expectations) -> tuple[Floats, dict[int, str]]:
+    """How far each value lies from the median of its molecule, and with whom it disagrees.
+
+    A value that is impossible or in a wrong unit casts no doubt on the others.
+    """
+    credible = readings.is_possible
+    credible[list(judged.wrong_units)] = False
     entries_of = defaultdict(list)
     for entry, smiles in enumerate(readings.molecules.smiles):
         entries_of[smiles].append(entry)
     deviation, remarks = np.zeros(len(readings.rows)), {}
     for entries in (np.array(each) for each in entries_of.values() if len(each) > 1):
         values = readings.values[entries]
-        deviation[entries] = np.abs(values - np.median(values))
+        if credible[entries].any():
+            deviation[entries] = np.abs(values - np.median(values[credible[entries]]))
         ends = entries[[values.argmin(), values.argmax()]]
         for entry in entries.tolist() if np.ptp(values) else ():
             other = ends[np.abs(readings.values[ends] - readings.values[entry]).argmax()]

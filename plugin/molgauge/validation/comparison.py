@@ -140,7 +140,7 @@ def compare_estimators(
     if np.isnan(predictions).all():
         raise MolgaugeError(f"no estimator answered any row. {ids[0]}: {_note(runs[0])}")
     ranking, baseline = _ranked(partition, ids, predictions, runs, seed)
-    notes = [*data.notes(), *partition.notes]
+    notes = [*partition.dataset.notes(), *partition.notes]
     if not estimators and dataset.measured_property.name not in dataset.registry.properties:
         notes.append(
             f"'{dataset.measured_property.name}' is taken as a property of your own, so the "

@@ -10,6 +10,7 @@ from molgauge.validation.statistics import Scores
 
 NOT_ASSESSED = "not assessed"
 _COVERAGE, _LUCK = 0.95, 0.025
+_FEWEST_ANSWERS = 5  # any two points have an r² of 1
 
 
 class Criterion(NamedTuple):
@@ -25,7 +26,7 @@ def criteria(
 ) -> list[Criterion]:
     """From the statistics of held-out rows, of which `intervals` have an interval."""
     fitted, predictive = randomisation.intercepts if randomisation else (math.nan, math.nan)
-    return [
+    found = [
         *_golbraikh_tropsha(scores),
         _judged("Roy's rm²", "mean rm² > 0.5", scores["rm2"], scores["rm2"] > 0.5),
         _judged("Roy's rm²", "Δrm² < 0.2", scores["delta_rm2"], scores["delta_rm2"] < 0.2),
@@ -34,6 +35,9 @@ def criteria(
         _judged("y-randomisation", "Q² intercept ≤ 0.05", predictive, predictive <= 0.05),
         _coverage(scores["coverage"], intervals),
     ]
+    if scores["rows"] and round(scores["rows"] * scores["answered"]) >= _FEWEST_ANSWERS:
+        return found
+    return [each._replace(verdict=NOT_ASSESSED) for each in found]
 
 
 def _golbraikh_tropsha(scores: Scores) -> list[Criterion]:

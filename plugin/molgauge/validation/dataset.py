@@ -11,6 +11,7 @@ from molgauge.inputs import Sheet
 from molgauge.prediction import ModelSource, choose_routes
 from molgauge.registry import Registry
 from molgauge.training import Measurements
+from molgauge.training.units import conversion
 from molgauge_structures import Floats
 
 
@@ -62,6 +63,18 @@ class Dataset:
     def count(self) -> int:
         """The rows of the table."""
         return len(self.measurements) + len(self.unused)
+
+    @property
+    def conversion(self) -> tuple[float, float]:
+        """(factor, offset) from the column's unit to the property's."""
+        return conversion(self.measured_property, self.unit) or (1.0, 0.0)
+
+    def notes(self) -> list[str]:
+        notes = self.measurements.notes()
+        if self.conversion != (1, 0):
+            unit = self.measured_property.unit
+            notes.append(f"values and errors are in {unit}, converted from {self.unit}")
+        return notes
 
     def spread_out(self, values: NDArray[Any], blank: Any = np.nan) -> NDArray[Any]:
         """A value for each measurement as a column of the table."""

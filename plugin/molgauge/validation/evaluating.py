@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from molgauge.models import Model
 from molgauge.prediction import Assessment, Batch, ModelSource, Predictor
 from molgauge.prediction.streaming import BATCH_ROWS
 from molgauge.training import Measurements
+from molgauge.training.measurements import account
 from molgauge.validation.criteria import criteria
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.evaluation import SIMILARITY, Evaluation
@@ -44,7 +46,11 @@ def validate(
     method, partition = Method(estimator, options, seed, dataset.registry), split.of(dataset, seed)
     data, held = partition.dataset.measurements, partition.folds != TRAINING
     if not method.learns:
-        return score_model(partition.dataset, estimator, options, None, workers, held)
+        scored = score_model(partition.dataset, estimator, options, None, workers, held)
+        if held.all():
+            return scored
+        description = f"{scored.description}, on {partition.description}"
+        return replace(scored, description=description, notes=scored.notes + partition.notes)
     measured, trained_on = data.values[:, 0], held if held.all() else ~held
 
     predictor = method.fit(data.take(trained_on), calibrate=True, workers=workers)
@@ -67,13 +73,14 @@ def validate(
     real = training["R2"], scores["Q2"]
     shuffled = randomise(method, data.take(trained_on), count, real, workers) if count else None
     intervals = int(np.isfinite(assessment.low[held]).sum())
+    notes = [*partition.dataset.notes(), *partition.notes, *_left_out(model)]
     return Evaluation(
         partition.description,
         scores,
         training,
         criteria(scores, float(np.ptp(measured[trained_on])), intervals, shuffled),
         shuffled,
-        list(dict.fromkeys([*data.notes(), *partition.notes, *_left_out(model)])),
+        notes + _refused(data, assessment, held),
         model,
         partition.dataset,
         partition.folds,
@@ -115,7 +122,10 @@ def score_model(
     scores["Q2"] = math.nan if learnt_from is None else _own_q2(fitted, data)
     is_learnt = evidence and fitted.card.trained
     span = evidence.domain.highest - evidence.domain.lowest if evidence and is_learnt else math.nan
-    notes = data.notes()
+    notes = dataset.notes() + _refused(data, assessment, held)
+    if temperature is not None:
+        how = "the temperatures in '{}'" if isinstance(temperature, str) else "{:g} °C"
+        notes.append(f"predicted at {how.format(temperature)}")
     if seen.any():
         notes.append(
             f"{seen.sum():,} of {len(held):,} rows are molecules that the model was trained on, "
@@ -192,3 +202,9 @@ def _training_values(model: Model, data: Measurements) -> Floats | None:
 
 def _left_out(model: Model) -> list[str]:
     return [f"in training, {note}" for note in model.card.notes if "left out" in note]
+
+
+def _refused(data: Measurements, assessment: Assessment, held: Bools) -> list[str]:
+    entries = np.flatnonzero(held & np.isnan(assessment.values)).tolist()
+    reasons = {int(data.rows[entry]): assessment.reasons[entry][0] for entry in entries}
+    return [f"of the held-out rows, it refused {account(reasons)}"] if reasons else []

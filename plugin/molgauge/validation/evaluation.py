@@ -46,11 +46,14 @@ class Evaluation:
 
     def __str__(self) -> str:
         scores, estimator = self.held_out, self.model.card.estimator
-        text = f"{estimator}, by {self.description}: {scores['rows']:,} held-out row"
-        text += "s" * (scores["rows"] != 1)
+        target = self.dataset.measured_property
+        text = f"{estimator} for {target.name}, by {self.description}: {scores['rows']:,} held-out "
+        text += "row" if scores["rows"] == 1 else "rows"
+        if scores["rows"]:
+            text += f", {scores['answered']:.1%} answered"
         if scores["answered"] > 0:
-            text += ", {answered:.1%} answered, RMSE {RMSE:.3g}, MAE {MAE:.3g}".format_map(scores)
-        return text
+            text += f", RMSE {scores['RMSE']:.3g}, MAE {scores['MAE']:.3g} {target.unit}"
+        return text.rstrip()
 
     @property
     def is_held_out(self) -> Bools:

@@ -1,6 +1,7 @@
 """What a model expects of each measurement, without having learnt from it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -22,6 +23,7 @@ _NORMAL_MEDIAN = 0.6745  # of |x| for a standard normal x
 _NORMAL_WIDTH = 3.92  # of its 95 % interval
 _PRIOR_ROWS = 10
 _MOST_FITS = 3
+_WEAK = 0.75
 _ENOUGH_TO_JUDGE_ITSELF = 1000
 
 
@@ -82,7 +84,12 @@ def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectation
         return _expect(readings, method.fit(trusted, True, workers), is_own=True)
 
     # A value in a wrong unit drags its neighbours' expected values, and can hide another such.
-    sound = readings.is_possible
+    sound, target = readings.is_possible, readings.dataset.measured_property
+    if target.other_units and target.default_estimator:
+        # From a table that is half in °C and half in K, nothing could be learnt that tells which.
+        with suppress(MolgaugeError):
+            shipped = assess(fitted_predictor(readings.dataset, None, None), readings.molecules)
+            sound[list(readings.wrong_units(shipped.values))] = False
     for _ in range(_MOST_FITS):
         found = trusting(sound)
         if not sound[list(found.wrong_units)].any():
@@ -109,26 +116,39 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     errors = np.abs(readings.values - values)
     if not np.isfinite(errors[readings.is_possible]).any():
         raise MolgaugeError(f"{estimator} checked no row: {refusals[min(refusals)]}")
-    scale = _scale(readings, errors, answer.high - answer.low)
+    slips = readings.wrong_units(values)
+    scale = _scale(readings, errors, answer.high - answer.low, list(slips))
     notes = []
     if seen.any() and not is_own:
         notes.append(
             f"the model was trained on {seen.sum():,} of these molecules, so it may share an error "
             "of their source; name an estimator to judge by your own rows alone"
         )
+    if is_own and np.nanmedian(errors) > _WEAK * _typical_deviation(readings.values):
+        notes.append(
+            "the model predicts these values little better than their median: errors can hide"
+        )
     judge = f"{estimator}, trained on the other rows" if is_own else f"a fitted {estimator} model"
-    wrong_units = readings.wrong_units(values, SUSPECT * scale)
+    wrong_units = {row: how for row, how in slips.items() if errors[row] > SUSPECT * scale[row]}
     return Expectations(judge, values, scale, refusals, wrong_units, notes)
 
 
-def _scale(readings: Readings, errors: Floats, width: Floats) -> Floats:
+def _scale(readings: Readings, errors: Floats, width: Floats, slips: list[int]) -> Floats:
     """In proportion to each interval's width, and as large as the table's own errors show.
 
     A few rows could all be wrong, so what the intervals claim counts as some rows more.
+    The `slips` of unit do not count: many of them would hide one another.
     """
     known = width[width > 0]
     width = np.where(width > 0, width, np.median(known) if len(known) else 1)
     claimed = np.full(_PRIOR_ROWS if len(known) else 0, 1 / _NORMAL_WIDTH)
-    observed = (errors / width)[readings.is_possible] / _NORMAL_MEDIAN
+    counted = readings.is_possible & np.isfinite(errors)
+    if len(known) or counted.sum() > len(slips):
+        counted[slips] = False
+    observed = (errors / width)[counted] / _NORMAL_MEDIAN
     least = 1e-6 * np.median(np.abs(readings.values)) or 1e-12
-    return np.asarray(np.maximum(np.nanmedian(np.r_[observed, claimed]) * width, least))
+    return np.asarray(np.maximum(np.median(np.r_[observed, claimed]) * width, least))
+
+
+def _typical_deviation(values: Floats) -> float:
+    return float(np.median(np.abs(values - np.median(values))))

@@ -35,10 +35,11 @@ class Randomisation:
         return float(self.lines[0][1]), float(self.lines[1][1])
 
     def _line(self, scores: Floats) -> Floats:
+        """Through the real model: a free line would be tilted up by one very poor shuffle."""
         known = np.isfinite(scores)
-        if known.sum() < 2 or not known[-1]:
-            return np.full(2, np.nan)
-        return np.asarray(np.polyfit(self.correlation[known], scores[known], 1))
+        run, rise = self.correlation[known] - 1, scores[known] - scores[-1]
+        slope = run @ rise / (run @ run) if run.any() else np.nan
+        return np.array([slope, scores[-1] - slope])
 
 
 def usual_permutations(rows: int) -> int:

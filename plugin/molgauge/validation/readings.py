@@ -6,7 +6,6 @@ import numpy as np
 
 from molgauge.prediction import Rows
 from molgauge.tables import numbers
-from molgauge.training.units import conversion
 from molgauge.validation.dataset import Dataset
 from molgauge_structures import Bools, Floats, Ints, Molecules
 
@@ -31,7 +30,7 @@ class Readings:
         written = numbers(dataset.sheet.cells(dataset.target), dataset.target)[0][parsed.row_of]
         target = dataset.measured_property
         kept = np.isfinite(written) & (target.polymers | ~parsed.molecules.is_polymer)
-        factor, offset = conversion(target, dataset.unit) or (1.0, 0.0)
+        factor, offset = dataset.conversion
         molecules = parsed.molecules.take(kept)
         return cls(dataset, parsed.row_of[kept], molecules, written[kept], factor, offset)
 
@@ -48,8 +47,8 @@ class Readings:
         """From the property's unit to the column's."""
         return (value - self.offset) / self.factor
 
-    def wrong_units(self, expected: Floats, tolerance: Floats) -> dict[int, str]:
-        """The entries that miss by more than `tolerance`, and would fit if read otherwise."""
+    def wrong_units(self, expected: Floats) -> dict[int, str]:
+        """The entries that would fit much better if read otherwise."""
         target = self.dataset.measured_property
         units = {target.unit: (1.0, 0.0), **target.other_units}
         others = {f"it is in {name}": self.written * f + o for name, (f, o) in units.items()}
@@ -60,5 +59,5 @@ class Readings:
         # Dividing any number makes it near 0, so the reading must also be close in relative terms.
         fits = (_MUCH_CLOSER * least < errors) & (least < np.abs(expected) / 3)
         names, best = list(others), misses.round(9).argmin(axis=0)
-        entries = np.flatnonzero(fits & (errors > tolerance)).tolist()
+        entries = np.flatnonzero(fits).tolist()
         return {entry: f"it fits if {names[best[entry]]}" for entry in entries}

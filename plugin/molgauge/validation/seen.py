@@ -39,9 +39,16 @@ def _seen(evidence: Evidence, molecules: Molecules) -> Bools:
 
 
 def _stereoisomers(smiles: str) -> Molecules:
-    from rdkit.Chem.EnumerateStereoisomers import EnumerateStereoisomers, StereoEnumerationOptions
+    try:
+        from rdkit.Chem import rdEnumerateStereoisomers as module
 
+        isomers = module.StereoisomerEnumerator
+    except ImportError:  # an older RDKit
+        from rdkit.Chem import EnumerateStereoisomers as module
+
+        isomers = module.EnumerateStereoisomers
     flat = Chem.MolFromSmiles(smiles)
     Chem.RemoveStereochemistry(flat)
-    options = StereoEnumerationOptions(maxIsomers=_MOST_STEREOISOMERS)
-    return Molecules.parse(map(Chem.MolToSmiles, [flat, *EnumerateStereoisomers(flat, options)]))
+    options = module.StereoEnumerationOptions()
+    options.maxIsomers = _MOST_STEREOISOMERS
+    return Molecules.parse(map(Chem.MolToSmiles, [flat, *isomers(flat, options)]))

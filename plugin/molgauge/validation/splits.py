@@ -16,6 +16,8 @@ FOLDS, TEST_FRACTION = 5, 0.2
 TRAINING = -1
 MOST_FOLDS = 5000
 MOST_FOR_KENNARD_STONE = 20_000
+COLUMN = "column:"
+"""Marks a split as a column, whatever its name."""
 _TRAINING_WORDS = ("train", "calibration")
 _TEST_WORDS = ("test", "val", "external", "hold", "held", "prediction")
 _BLANKS = ("", "none", "nan", "<na>")
@@ -49,15 +51,17 @@ class Split:
         if self.test_fraction is not None and not 0 < self.test_fraction < 1:
             raise MolgaugeError(f"the test fraction lies between 0 and 1, not {self.test_fraction}")
         if self.folds and self._name != "k-fold":
-            raise MolgaugeError(f"a number of folds is for k-fold, not for '{self._name}'")
+            raise MolgaugeError(f"a number of folds is for k-fold, not for '{self.how}'")
         if self.test_fraction and self._name not in ONE_TEST_SET:
             raise MolgaugeError(f"a test fraction is for the splits {', '.join(ONE_TEST_SET)}")
 
     def of(self, dataset: Dataset, seed: int = 0) -> Partition:
         if not 0 <= seed < 2**31:
             raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
-        name = self._name
-        partition = self._named(dataset, seed) if name in SPLITS else _given(dataset, name)
+        if self.how not in SPLITS and self.how in dataset.sheet.names:  # such as `kfold`
+            return replace(self, how=f"{COLUMN}{self.how}").of(dataset, seed)
+        name = self._name.removeprefix(COLUMN)
+        partition = self._named(dataset, seed) if self._name in SPLITS else _given(dataset, name)
         if len(np.unique(partition.folds)) < 2:
             raise MolgaugeError(f"the split '{name}' puts all these molecules on one side")
         if partition.folds.max() >= MOST_FOLDS:

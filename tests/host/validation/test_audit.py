@@ -83,3 +83,32 @@ def test_a_fitted_model_finds_errors_even_if_every_row_is_wrong(chains, audit, t
     model = molgauge.train(chains, "carbons", "y", **toys)
     wrong = {"smiles": ["CC(C)O", "CC(C)N"], "y": [26, 27]}
     assert audit(wrong, estimator=None, model=model).suspects.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(("factor", "offset"), [(10, 0), (1, -273.15)])
+def test_a_slip_in_one_repeat_casts_no_doubt_on_the_other(chains, audit, factor, offset):
+    chains["y"] += 300
+    table = with_rows(chains, (chains.smiles[30], chains.y[30] * factor + offset))
+    result = audit(table, "heat")
+    assert result.suspects.tolist() == [60]
+    assert "row 61 gives" in result.remarks[30]
+
+
+def test_two_sources_in_different_units(audit):
+    alkanols = {1: 64.7, 2: 78.3, 3: 97.2, 4: 117.7, 5: 137.6, 6: 157, 7: 176, 8: 195, 9: 214}
+    table = pd.DataFrame({"smiles": ["C" * n + "O" for n in alkanols], "y": alkanols.values()})
+    table.loc[1::2, "y"] += 273.15
+    result = audit(table, "boiling_point", unit="°C")
+    assert sorted(result.suspects) == [1, 3, 5, 7]
+    assert result.remarks[3].endswith("it fits if it is in K")
+
+
+def test_a_judge_that_has_learnt_nothing_says_so(chains, audit):
+    assert not audit(chains).notes
+    assert "errors can hide" in audit(chains, estimator="parrot").notes[0]
+
+
+def test_many_slips_of_unit_do_not_hide_one_another(chains, audit, toys):
+    model = molgauge.train(chains, "carbons", "y", **toys)
+    chains.loc[:39, "y"] *= 10
+    assert sorted(audit(chains, estimator=None, model=model).suspects) == list(range(40))

@@ -79,6 +79,7 @@ def test_on_a_terminal(run, monkeypatch, arguments, text):
         (["compare", "--report", "nowhere/report.html"], "no such folder"),
         (["compare", "--set", "hidden=3"], "ESTIMATOR.OPTION=VALUE"),
         (["audit", "-o", "nowhere/out.csv"], "no such folder"),
+        (["evaluate", "--json", "-o", "-"], "not both"),
         (["evaluate", "--split", "random"], "an estimator to train"),
     ],
 )

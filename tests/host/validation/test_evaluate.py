@@ -104,6 +104,7 @@ def test_published_coefficients_are_scored_on_the_test_side():
         table, "bp", "boiling_point", unit="°C", estimator="joback", split="set", jobs=1
     )
     assert result.held_out["rows"] == 1
+    assert "column 'set'" in result.description
     assert result.held_out["bias"] == pytest.approx(351.45 - 337.54, abs=0.01)
 
 
@@ -139,3 +140,26 @@ def test_progress_can_cancel(chains, toys):
 def test_settings_that_would_be_ignored_or_are_wrong(chains, toys, arguments, message):
     with pytest.raises(MolgaugeError, match=message):
         molgauge.evaluate(chains, "y", **arguments, **toys)
+
+
+def test_two_rows_meet_no_criterion(chains, toys):
+    arguments = {"estimator": "carbons", "split": "random", "permutations": 0}
+    result = molgauge.evaluate(chains[::6], "y", **arguments, **toys)
+    assert (result.held_out["rows"], result.held_out["r2"]) == (2, pytest.approx(1))
+    assert {each.verdict for each in result.criteria} == {"not assessed"}
+
+
+def test_converted_errors_name_their_unit(chains, toys):
+    arguments = {"target": "y", "property": "heat", "unit": "°C"} | toys
+    result = molgauge.evaluate(chains, estimator="carbons", permutations=0, **arguments)
+    compared = molgauge.compare(chains, estimators="carbons", **arguments)
+    assert result.notes == compared.notes == ["values and errors are in K, converted from °C"]
+    assert str(result).endswith(" K")
+    assert str(molgauge.audit(chains, estimator="carbons", **arguments)).endswith(" K")
+
+
+def test_refusals_are_accounted_for(chains, toys):
+    result = molgauge.evaluate(chains, "y", estimator="picky", permutations=0, **toys)
+    assert result.notes == [
+        "of the held-out rows, it refused 40 rows: too large (40, first in row 21)"
+    ]

@@ -69,3 +69,11 @@ def test_a_column_of_folds(read):
 def test_a_split_that_cannot_be_made(read, arguments, message):
     with pytest.raises(MolgaugeError, match=message):
         Split(*arguments).of(read(["CO", "CCO", "CN", "CF"]))
+
+
+@pytest.mark.parametrize(
+    ("how", "column"), [("kfold", "kfold"), ("Scaffold", "Scaffold"), ("column:random", "random")]
+)
+def test_a_column_that_is_named_like_a_split(read, how, column):
+    dataset = read(["CO", "CCO", "CN", "CF"], **{column: [1, 1, 3, 2]})
+    assert Split(how).of(dataset).folds.tolist() == [0, 0, 2, 1]

@@ -117,5 +117,10 @@ def test_intercepts():
     ],
 )
 def test_criteria(change, rule, verdict):
-    found = criteria(statistics(MEASURED, PREDICTED) | change, 10, 100, None)
+    found = criteria(statistics(MEASURED, PREDICTED) | {"rows": 100} | change, 10, 100, None)
     assert [each.verdict for each in found if each.rule.startswith(rule)] == [verdict]
+
+
+def test_a_very_poor_shuffle_lowers_the_intercept():
+    correlation, q2 = np.array([0.05, 0.1, 0.15, 0.6, 1]), np.array([-0.1, -0.1, -0.1, -30, 0.9])
+    assert Randomisation(correlation, q2, q2).intercepts[1] < -1
