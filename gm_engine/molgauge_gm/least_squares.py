@@ -90,7 +90,7 @@ def leverages(model: Differentiable, targets: Floats, parameters: Floats, cost: 
 
 def left_out_residuals(residuals: Floats, leverage: Floats) -> Floats:
     """r_i / (1 - h_i): to first order, row i's residual had it been left out of the fit."""
-    return residuals / (1 - np.minimum(leverage, _MOST_LEVERAGE))
+    return np.asarray(residuals / (1 - np.minimum(leverage, _MOST_LEVERAGE)))
 
 
 def _weighted_jacobian(
@@ -107,7 +107,7 @@ def _gram(jacobian: Floats) -> Floats:
 
 
 def _is_wide(jacobian: Floats) -> bool:
-    return jacobian.shape[0] < jacobian.shape[1]
+    return bool(jacobian.shape[0] < jacobian.shape[1])
 
 
 def _step(jacobian: Floats, gram: Floats, ridge: float, residuals: Floats, pull: Floats) -> Floats:

@@ -53,7 +53,7 @@ def train_start(
     machine = GraphMachine(forest, label_matrix(labels, vocabulary, len(forest.atom)), hidden)
     centre, scale = measured.mean(), measured.std() or 1.0
     targets = (measured - centre) / scale
-    parameters = np.random.default_rng(seed).normal(0, _INITIAL_SPREAD, machine.size)
+    parameters: Floats = np.random.default_rng(seed).normal(0, _INITIAL_SPREAD, machine.size)
     cost = Cost(decay or _INITIAL_DECAY)
     for steps in np.array_split(range(iterations), min(_ROUNDS, iterations)):
         path = levenberg_marquardt(machine, targets, parameters, cost, damping=10, factor=3)
