@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 from tests.nodes.java_side import JavaNode, NodeError, TableFile
 
@@ -46,6 +47,12 @@ def batches_of(columns, size=16):
 def added(table, to):
     """The columns that were appended."""
     return table.select(table.column_names[table.column_names.index(to.column_names[-1]) + 1 :])
+
+
+def assert_alike(one, other):
+    """In single precision, the last digit of a number may depend on its place in a batch."""
+    assert one.schema == other.schema
+    pd.testing.assert_frame_equal(one.to_pandas(), other.to_pandas(), rtol=2e-6)
 
 
 def _each(convert, given):

@@ -5,7 +5,7 @@ import json
 import pyarrow as pa
 import pytest
 from tests.nodes.java_side import NodeError
-from tests.nodes.runners import added
+from tests.nodes.runners import added, assert_alike
 
 MOLECULES = pa.table({"smiles": ["CCCCO", "C(C", "*CC(*)c1ccccc1", *["Cc1ccccc1"] * 15]})
 NOTHING = {"smiles": pa.nulls(0, pa.string())}
@@ -23,7 +23,7 @@ ALKANES = pa.table(
 def test_explanations_equal_the_command_lines(run, cli):
     result = run("explain", MOLECULES)
     predicted, contributions = result.outputs
-    assert added(predicted, MOLECULES) == added(cli("predict", MOLECULES), MOLECULES)
+    assert_alike(added(predicted, MOLECULES), added(cli("predict", MOLECULES), MOLECULES))
     for row in (0, 2, 17):
         twin = json.loads(cli("explain", MOLECULES["smiles"][row], "--json", output=None))
         own = [r["contribution"] for r in contributions.to_pylist() if r["row_id"] == f"id {row}"]

@@ -8,7 +8,7 @@ from molgauge import Estimator, Model, MolgaugeError, Property, Registry
 from molgauge.contract import options_of
 from molgauge.inputs import one_or_many
 from molgauge.prediction import ModelSource, Predictor, choose_routes
-from molgauge.prediction.choosing import DEFAULT_PROPERTY, with_options
+from molgauge.prediction.choosing import DEFAULT_PROPERTY
 from molgauge.prediction.predictor import MOST_NEIGHBOURS
 from molgauge_knime.controls.conditions import CONDITIONS, predictions
 from molgauge_knime.controls.models import MODEL, chosen_shipped, shipped_choice
@@ -76,9 +76,6 @@ class _Predicting(Node):
         *specs, table = inputs
         pick_structures(call, table)
         predictor = self._predictor(call, table, [spec.stand_in() for spec in specs])
-        if changed := options(call, self.settings):
-            for route in predictor.routes:
-                with_options(self.registry, Model(route.for_molecules.card, ()), changed)
         return [Appended(table, [predictor.empty_columns()])]
 
     def execute(self, call: Call, *inputs: Any) -> list[Any]:

@@ -8,9 +8,8 @@ import click
 from molgauge.cli import options, terminal
 from molgauge.cli.sources import input_batches
 from molgauge.combining import DEFAULT_RULE, Consensus
-from molgauge.inputs import Sheet
-from molgauge.prediction import Batch, Tally, stream_predictions
-from molgauge.tables import with_columns, write_batches
+from molgauge.prediction import Reading, Tally, predicted_tables
+from molgauge.tables import write_batches
 from molgauge.workers import Workers
 
 
@@ -37,7 +36,7 @@ from molgauge.workers import Workers
 @options.output
 @options.column
 @options.temperature
-@click.option("--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28.")
+@options.fractions
 @options.jobs
 def command(
     inputs: Sequence[str],
@@ -55,11 +54,10 @@ def command(
     INPUT is a file, - for standard input, or SMILES typed out.
     """
     first, tables = input_batches(inputs, column)
-    column = Sheet.of(first).structure_column(column)
+    reading = Reading(column, temperature, fractions).of(first)
+    column = str(reading.column)
     consensus, tally = Consensus(models, name, rule, taken=first.column_names), Tally()
-    batches = ((each, Batch.of(Sheet.of(each), column, temperature, fractions)) for each in tables)
-    streamed = stream_predictions(consensus, batches, workers, tally)
-    results = (with_columns(*pair) for pair in streamed)
+    results = predicted_tables(consensus, tables, reading, workers, tally)
     if terminal.is_shown(output):
         rows = [_readable(each, column, consensus) for each in terminal.first_records(results)]
         terminal.show(rows, title=f"{consensus.prefix} (consensus {consensus.rule})")
