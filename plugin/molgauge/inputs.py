@@ -1,6 +1,7 @@
 """One view of what users hand in: frames, Arrow tables, dictionaries, lists and files."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 TYPED_COLUMN = "smiles"
 """The column name of structures that came without a table."""
-_FILE_ENDINGS = (
+TABLE_ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".smi", ".sdf", ".sd", ".mol"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".gz"),
 )
+# Outside brackets no SMILES holds these letters, so with a dot or a slash they make a path.
+_PATH = re.compile(r"(?!InChI=|.*[\[|\n])(?=.*[./\\]).*[ad-kmqt-z_]", re.DOTALL)
 _SAMPLE = 50
 
 
@@ -46,7 +49,7 @@ class Sheet:
             names = list(frame.columns)
             return cls(frame, names, lambda n, most: frame.iloc[:most, names.index(n)].tolist())
         columns = data if isinstance(data, Mapping) else {TYPED_COLUMN: one_or_many(data)}
-        columns = {name: list(cells) for name, cells in columns.items()}
+        columns = {name: one_or_many(cells) for name, cells in columns.items()}
         if len({len(cells) for cells in columns.values()}) > 1:
             raise MolgaugeError("the columns differ in length")
         return cls(columns, list(columns), lambda name, most: columns[name][:most])
@@ -84,7 +87,7 @@ class Sheet:
 
 def is_file_name(text: str) -> bool:
     """Whether a text names a file, perhaps a missing one, and not a structure."""
-    return text.lower().endswith(_FILE_ENDINGS)
+    return text.lower().endswith(TABLE_ENDINGS) or bool(_PATH.match(text))
 
 
 def one_or_many(value: Any) -> list[Any]:
