@@ -7,6 +7,14 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _compiled_kernels():
+    """So that the last digits do not depend on which test runs first."""
+    from molgauge_structures import stop_interpreting
+
+    stop_interpreting()
+
+
 @pytest.fixture
 def install_plugin(tmp_path, monkeypatch):
     """Makes a module's source an installed plugin, here and in the processes started from here."""

@@ -1,7 +1,7 @@
 """Structures: parsing, normalising, repeat units, and batches of molecules with their graphs."""
 
 from molgauge_structures.arrays import Bools, Floats, Hashes, Ints
-from molgauge_structures.compiled import kernel
+from molgauge_structures.compiled import kernel, stop_interpreting
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.graphs import Graphs
 from molgauge_structures.molecules import Molecules
@@ -19,4 +19,5 @@ __all__ = [
     "canonical_smiles",
     "canonical_units",
     "kernel",
+    "stop_interpreting",
 ]

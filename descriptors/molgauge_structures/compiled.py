@@ -46,7 +46,7 @@ class Kernel:
 
     @cached_property
     def compiled(self) -> Any:
-        Kernel.seconds_to_interpret = 0
+        stop_interpreting()
         compiled = _numba().njit(self.function, nogil=True, fastmath=FAST_MATH, error_model="numpy")
         try:
             compiled.enable_caching()
@@ -58,6 +58,11 @@ class Kernel:
     def _numba_type_(self) -> Any:
         """Lets one kernel call another."""
         return self.compiled._numba_type_
+
+
+def stop_interpreting() -> None:
+    """For work that must repeat to the last bit: compiled sums round differently."""
+    Kernel.seconds_to_interpret = 0
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,9 +11,6 @@ from molgauge.tables import read_batches, strings_table
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-# Outside brackets no SMILES holds these letters, so with a dot or a slash they make a path.
-_PATH = re.compile(r"(?!InChI=|.*[\[|])(?=.*[./\\]).*[ad-kmqt-z_]")
 
 
 def input_batches(
@@ -38,4 +34,4 @@ def input_batches(
 
 def _is_file(text: str) -> bool:
     exists = os.path.exists(text)  # noqa: PTH110  (pathlib raises on a SMILES too long for a name)
-    return text == "-" or exists or is_file_name(text) or bool(_PATH.match(text))
+    return text == "-" or exists or is_file_name(text)

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from molgauge.contract import MolgaugeError, Verdict
-from molgauge.inputs import is_file_name
+from molgauge.inputs import TABLE_ENDINGS
 from molgauge.prediction.predictor import Predictor
 from molgauge.prediction.streaming import Reading, Tally, predicted_tables
 from molgauge.tables import atomic_path, read_batches, write_batches
@@ -149,7 +149,7 @@ def _files(path: Path, output_folder: Path) -> list[Path]:
         file
         for entry in sorted(path.iterdir())
         if not entry.name.startswith(_HIDDEN) and entry.resolve() != output_folder
-        if entry.is_dir() or is_file_name(entry.name)
+        if entry.is_dir() or entry.name.lower().endswith(TABLE_ENDINGS)
         if not (entry / _RECORDS).is_dir()  # another run's outputs would repeat every row
         for file in _files(entry, output_folder)
     ]

@@ -24,7 +24,7 @@ from molgauge.registry import Registry
 from molgauge.training.measurements import Measurements
 from molgauge.trust import Calibration, Domain, Examples
 from molgauge.workers import Workers
-from molgauge_structures import Bools, Floats
+from molgauge_structures import Bools, Floats, stop_interpreting
 
 FEWEST_MOLECULES = 5
 FOLDS = 5
@@ -48,6 +48,7 @@ def fit_model(
     kind = registry.estimator(estimator)
     names = [each.name for each in measurements.properties]
     check_suits(kind, names, start_from)
+    stop_interpreting()
     if not 0 <= seed < 2**31:
         raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
     if not kind.polymers:

@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from molgauge_structures import stop_interpreting
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -19,6 +21,7 @@ class Parcel:
         self.pickled: bytes = cloudpickle.dumps(function)
 
     def __call__(self, item: Any) -> Any:
+        stop_interpreting()
         return on_one_thread(_unpickled(self.pickled), item)
 
 

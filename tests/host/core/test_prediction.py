@@ -142,3 +142,12 @@ def test_a_wrong_request_is_a_clear_error(arguments, message, registry):
 def test_no_part_of_a_request_goes_unchecked(arguments, message):
     with pytest.raises(MolgaugeError, match=message):
         molgauge.predict([], **arguments)
+
+
+def test_a_lone_structure_in_a_dictionary_is_one_row():
+    assert molgauge.predict({"smiles": "CCO"})["smiles"].tolist() == ["CCO"]
+
+
+def test_a_path_without_an_ending_is_a_missing_file():
+    with pytest.raises(molgauge.MolgaugeError, match="no such file"):
+        molgauge.predict("data/liquids")

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -114,3 +117,15 @@ def test_progress_is_reported_and_can_cancel(train, liquids):
 
     with pytest.raises(Cancelled, match="'Calibrating', 5"):
         train(liquids, jobs=molgauge.Workers(1, progress))
+
+
+def test_a_fresh_process_trains_the_same_small_model(liquids, tmp_path):
+    """It would start with kernels that are not compiled, and switch at some moment."""
+    rows, file, saved = liquids[:12], tmp_path / "rows.csv", tmp_path / "small.molgauge"
+    rows.to_csv(file, index=False)
+    command = [sys.executable, "-m", "molgauge", "train", file, "-o", saved, "--jobs", "1"]
+    settings = "--estimator unrooted-graph-machine --target refractive_index --set epochs=3"
+    subprocess.run([*command, *settings.split()], check=True, capture_output=True)
+    arguments = "unrooted-graph-machine", "refractive_index"
+    here = molgauge.train(rows, *arguments, options={"epochs": 3}, jobs=1)
+    assert saved.read_bytes() == here.to_bytes()
