@@ -29,8 +29,7 @@ def command(kind: str, as_json: bool) -> None:
         for record in records if kind == "estimators" else ():
             record["options"] = [_setting(each) for each in record["options"]]
         terminal.report([{k: v for k, v in row.items() if k not in hidden} for row in records])
-    for plugin, errors in registry.errors().items() if kind != "plugins" else ():
-        terminal.say(f"Plugin '{plugin}' is broken: {'; '.join(errors)}")
+    registry.errors()  # warns of any faulty plugin
 
 
 def _setting(option: dict[str, Any]) -> str:
