@@ -1,6 +1,5 @@
 """The contract between the host and its plugins."""
 
-from molgauge.contract.errors import MolgaugeError, unknown
 from molgauge.contract.estimates import Answer, Estimates, Flag, Refusal, Verdict
 from molgauge.contract.estimator import (
     Adaptable,
@@ -23,6 +22,7 @@ from molgauge.contract.properties import (
     ForgivingDescriptors,
     Property,
 )
+from molgauge.errors import MolgaugeError, unknown
 
 __all__ = [
     "STANDARD_CELSIUS",

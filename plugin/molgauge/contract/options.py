@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args, get_type_hints
 
-from molgauge.contract.errors import MolgaugeError, unknown
+from molgauge.errors import MolgaugeError, unknown
 
 Value = TypeVar("Value")
 

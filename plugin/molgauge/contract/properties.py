@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from molgauge.contract.errors import unknown
 from molgauge.contract.estimates import Flag
+from molgauge.errors import unknown
 from molgauge_structures import Floats, Molecules
 
 STANDARD_CELSIUS = 20.0
