@@ -56,7 +56,10 @@ def write_config(path: Path) -> str:
     # The interpreter's link is not followed: that would leave the virtual environment.
     entry = {"src": folder.as_posix(), "python_executable": Path(sys.executable).as_posix()}
     config[f"{manifest['group_id']}.{manifest['name']}"] = entry
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise MolgaugeError(f"cannot make {path.parent}; name another file with -o") from error
     with atomic_path(path) as temporary:
         temporary.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
     return f"-Dknime.python.extension.config={path.absolute().as_posix()}"

@@ -71,8 +71,10 @@ def test_several_targets_with_their_own_names_and_units(run, liquids):
 
 def test_a_learner_adapts_a_shipped_model(run, liquids):
     [start] = run("model-reader", source="unrooted-graph-machine-optical").outputs
-    _, scores = run("learner.unrooted-graph-machine", liquids, start).outputs
-    assert scores["MAE"][0].as_py() < 0.01  # these few rows alone give twice that
+    adapted, scores = run("learner.unrooted-graph-machine", liquids, start).outputs
+    assert scores["MAE"].to_pylist() == [None]  # the start knew every row, so none is held out
+    predicted = run("model-predictor", adapted, {"smiles": ["ICI"]}).table
+    assert predicted["refractive_index_pred"][0].as_py() == pytest.approx(1.741, abs=0.03)
     with pytest.raises(NodeError, match="mlr cannot go on from"):
         run("learner", liquids, start, estimator="mlr")
 

@@ -14,7 +14,7 @@ from molgauge.knime_setup import check_environment, extension_folder, write_conf
     "--output",
     type=click.Path(path_type=Path),
     metavar="FILE.yml",
-    help="KNIME's config file, if you have one already; other extensions in it are kept.",
+    help="Where to write KNIME's config file; other extensions in it are kept.",
 )
 def command(output: Path | None) -> None:
     """Set KNIME up to use the nodes from this environment."""

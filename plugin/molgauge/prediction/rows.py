@@ -12,6 +12,7 @@ from molgauge.inputs import Sheet
 from molgauge.tables import numbers
 from molgauge_structures import BadStructure, Bools, Floats, Ints, Molecules, canonical_units
 
+NO_FRACTIONS = "a copolymer needs a column of weight fractions, such as 0.72;0.28"
 _ROUNDING = 0.011  # three thirds may be written 0.33
 
 
@@ -109,7 +110,7 @@ def _weights(cell: object, units: list[str]) -> dict[str, float]:
     text = str(cell).strip()
     if text in ("", "None", "nan", "<NA>"):
         if len(units) > 1:
-            raise BadStructure("a copolymer needs a column of weight fractions, such as 0.72;0.28")
+            raise BadStructure(NO_FRACTIONS)
         return {units[0]: 1.0}
     try:
         fractions = [float(part.replace(",", ".").strip(" %")) for part in text.split(";")]

@@ -1,6 +1,6 @@
 """Fitting an estimator, and gathering the held-out evidence on which its model is trusted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -24,7 +24,7 @@ from molgauge.registry import Registry
 from molgauge.training.measurements import Measurements
 from molgauge.trust import Calibration, Domain, Examples
 from molgauge.workers import Workers
-from molgauge_structures import Bools, Floats, stop_interpreting
+from molgauge_structures import Bools, Floats, Molecules, stop_interpreting
 
 FEWEST_MOLECULES = 5
 FOLDS = 5
@@ -75,6 +75,8 @@ def fit_model(
         parts.append(part)
         evidence |= of_part
         notes += used.notes()
+    if start_from:
+        notes += _overlaps(start_from, evidence)
     scores = {name: _scores(each.examples) for name, each in evidence.items()}
     return Model(replace(card, scores=scores, notes=notes), tuple(parts), evidence)
 
@@ -110,7 +112,8 @@ class _Fitter:
         evidence = {}
         for column, target in enumerate(data.properties):
             rows = kept & np.isfinite(data.values[:, column])
-            evidence[target.name] = _evidence(data, fit, held_out, rows, column)
+            earlier = self.start_from.evidence.get(target.name) if self.start_from else None
+            evidence[target.name] = _evidence(data, fit, held_out, rows, column, earlier)
         return part, evidence, used
 
     def fit(self, data: Measurements, workers: Workers) -> Fit:
@@ -167,13 +170,21 @@ def _check_enough(data: Measurements) -> None:
 
 
 def _evidence(
-    data: Measurements, fit: Fit, held_out: Estimates, rows: Bools, column: int
+    data: Measurements,
+    fit: Fit,
+    held_out: Estimates,
+    rows: Bools,
+    column: int,
+    earlier: Evidence | None,
 ) -> Evidence:
     assert held_out.spread is not None
     molecules, measured = data.molecules.take(rows), data.values[rows, column]
     predicted, spread = held_out.values[rows, column], held_out.spread[rows, column]
     domain = Domain.of(molecules, measured)
     novelty = domain.novelty(molecules, leave_out=True).scores
+    if earlier:  # what the start model learnt cannot be held out, now or later
+        predicted[earlier.domain.holds(molecules)] = np.nan
+        domain = replace(domain, keys=np.union1d(domain.keys, earlier.domain.keys))
     answered = np.isfinite(predicted)
     calibration = Calibration.fit(
         *(each[answered] for each in (measured, predicted, spread, novelty))
@@ -182,6 +193,16 @@ def _evidence(
     return Evidence(
         domain, calibration, Examples(molecules.smiles, measured, predicted, diagnostics)
     )
+
+
+def _overlaps(start: Model, evidence: Mapping[str, Evidence]) -> Iterator[str]:
+    for name in (name for name in evidence if name in start.evidence):
+        known = start.evidence[name].domain.holds(Molecules(evidence[name].examples.smiles))
+        if known.any():
+            yield (
+                f"{name}: the start model knew the molecules of {known.sum():,} of "
+                f"{len(known):,} rows, so only the others give held-out errors and intervals"
+            )
 
 
 def _scores(examples: Examples) -> dict[str, float]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from molgauge.contract import MolgaugeError, Property
 from molgauge.inputs import Sheet, one_or_many
-from molgauge.prediction import Rows
+from molgauge.prediction.rows import NO_FRACTIONS, Rows
 from molgauge.registry import Registry
 from molgauge.tables import numbers
 from molgauge.training.units import check_plausible, conversion
@@ -44,7 +44,9 @@ class Measurements:
         columns = [sheet.name(name) for name in one_or_many(target)]
         targets = target_properties(columns, one_or_many(properties), one_or_many(unit), registry)
         rows = Rows.parse(sheet.structures(column))
-        bad = rows.refusals | dict.fromkeys(rows.copolymers, "a copolymer")
+        bad = {
+            row: "a copolymer" if why == NO_FRACTIONS else why for row, why in rows.refusals.items()
+        }
         values = np.full((len(rows.molecules), len(targets)), np.nan)
         unused = {}
         for index, (name, (wanted, (factor, offset))) in enumerate(

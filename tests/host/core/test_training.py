@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import molgauge
@@ -129,3 +130,23 @@ def test_a_fresh_process_trains_the_same_small_model(liquids, tmp_path):
     arguments = "unrooted-graph-machine", "refractive_index"
     here = molgauge.train(rows, *arguments, options={"epochs": 3}, jobs=1)
     assert saved.read_bytes() == here.to_bytes()
+
+
+def test_an_adapted_model_remembers_what_its_start_learnt(liquids):
+    def trained(rows, **more):
+        arguments = "unrooted-graph-machine", "refractive_index"
+        return molgauge.train(rows, *arguments, options={"epochs": 2}, jobs=1, **more)
+
+    start = trained(liquids[:40])
+    with pytest.warns(molgauge.DataWarning, match="knew the molecules of 10 of 40 rows"):
+        adapted = trained(liquids[30:70], start_from=start)
+    held_out = adapted.evidence["refractive_index"].examples.held_out
+    assert pd.isna(held_out).tolist() == [True] * 10 + [False] * 30
+    rows = molgauge.predict(liquids[:80], model=adapted)
+    assert rows["refractive_index_in_training"].tolist() == [True] * 70 + [False] * 10
+
+
+def test_a_copolymer_is_left_out_as_such(train, liquids):
+    liquids.loc[0, "smiles"] = "*CC*.*CO*"
+    with pytest.warns(molgauge.DataWarning, match=r"a copolymer \(row 1\)"):
+        train(liquids)
