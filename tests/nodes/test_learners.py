@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 import pytest
 from tests.nodes.java_side import NodeError
 
@@ -7,6 +10,8 @@ from molgauge import Registry, Trainable, load_model
 
 TRAINABLE = [e.id for e in Registry.installed().estimators.values() if issubclass(e, Trainable)]
 NEW = pa.table({"smiles": ["CCCCCCC(=O)O", "Cc1ccccc1C", "C(C"]})
+
+ALL_LIQUIDS = Path(__file__).parents[1] / "data" / "measured_liquids.csv"
 
 
 def predictions(table):
@@ -73,8 +78,9 @@ def test_a_learner_adapts_a_shipped_model(run, liquids):
     [start] = run("model-reader", source="unrooted-graph-machine-optical").outputs
     adapted, scores = run("learner.unrooted-graph-machine", liquids, start).outputs
     assert scores["MAE"].to_pylist() == [None]  # the start knew every row, so none is held out
-    predicted = run("model-predictor", adapted, {"smiles": ["ICI"]}).table
-    assert predicted["refractive_index_pred"][0].as_py() == pytest.approx(1.741, abs=0.03)
+    rows = run("model-predictor", adapted, pyarrow.csv.read_csv(ALL_LIQUIDS)).table.to_pandas()
+    errors = rows["refractive_index_pred"] - rows["refractive_index"]
+    assert errors.abs().mean() < 0.007  # these few rows alone give twice that
     with pytest.raises(NodeError, match="mlr cannot go on from"):
         run("learner", liquids, start, estimator="mlr")
 
