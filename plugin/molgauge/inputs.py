@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ TABLE_ENDINGS = (
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".gz"),
 )
 # Outside brackets no SMILES holds these letters, so with a dot or a slash they make a path.
-_PATH = re.compile(r"(?!InChI=|.*[\[|\n])(?=.*[./\\]).*[ad-kmqt-z_]", re.DOTALL)
+_PATH = re.compile(r"(?!\s*InChI=|.*[\[|\n])(?=.*[./\\]).*[ad-kmqt-z_]", re.DOTALL)
 _SAMPLE = 50
 
 
@@ -48,8 +49,7 @@ class Sheet:
             frame = data if data.ndim == 2 else data.to_frame(data.name or TYPED_COLUMN)
             names = list(frame.columns)
             return cls(frame, names, lambda n, most: frame.iloc[:most, names.index(n)].tolist())
-        columns = data if isinstance(data, Mapping) else {TYPED_COLUMN: one_or_many(data)}
-        columns = {name: one_or_many(cells) for name, cells in columns.items()}
+        columns = _columns(data)
         if len({len(cells) for cells in columns.values()}) > 1:
             raise MolgaugeError("the columns differ in length")
         return cls(columns, list(columns), lambda name, most: columns[name][:most])
@@ -83,6 +83,22 @@ class Sheet:
             return pd.DataFrame(self.table | added)
         frame = self.table if hasattr(self.table, "iloc") else self.table.to_pandas()
         return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
+
+
+def _columns(data: Any) -> dict[Any, list[Any]]:
+    """From a dictionary of columns, or a list of structures, of records or of rows."""
+    if isinstance(data, Mapping):
+        if any(isinstance(cells, Mapping) for cells in data.values()):
+            raise MolgaugeError("each column must be a list, not a dictionary")
+        return {name: one_or_many(cells) for name, cells in data.items()}
+    rows = one_or_many(data)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return {name: [row.get(name) for row in rows] for name in names}
+    if rows and all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+        columns = enumerate(zip_longest(*rows), 1)
+        return {f"column_{place}": list(cells) for place, cells in columns}
+    return {TYPED_COLUMN: rows}
 
 
 def is_file_name(text: str) -> bool:

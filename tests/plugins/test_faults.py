@@ -3,6 +3,7 @@
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from tests.plugins.toys import plugins
 
@@ -44,6 +45,27 @@ def test_an_estimator_loses_only_the_row_that_it_fails_on(fault):
     assert rows["boiling_point_K_note"][1].startswith("faulty ")
     assert fault in rows["boiling_point_K_note"][1]
     assert rows["boiling_point_K_joback_pred"].notna().all()
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        (lambda values: dict(enumerate(values)), [np.nan] * 4),
+        (pd.DataFrame, [3, 5, 4, 5]),
+        (lambda values: np.ma.masked_equal(values, 4), [3, 5, np.nan, 5]),
+    ],
+    ids=["dictionary", "frame", "masked"],
+)
+def test_labels_and_masked_values_never_pass_for_answers(form, expected):
+    class Sizes(molgauge.Estimator):
+        id = "sizes"
+        predicts = ("size",)
+
+        def predict(self, molecules):
+            return form(molecules.graphs.sizes)
+
+    rows = molgauge.predict(SMILES, model="sizes", registry=molgauge.Registry(plugins(Sizes)))
+    np.testing.assert_equal(rows["size_pred"].tolist(), expected)
 
 
 def test_an_objection_to_any_input_stops_the_run():

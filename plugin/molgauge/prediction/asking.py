@@ -1,6 +1,6 @@
 """Asking an estimator for a batch, so that a fault of its own costs only the rows concerned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -62,6 +62,10 @@ def _answer(estimator: Estimator, molecules: Molecules, celsius: Floats | None) 
 def in_full(answer: Answer, count: int, estimator: Estimator) -> Estimates:
     """Any form of answer in the form that `ask` returns."""
     shape = count, len(estimator.targets)
+    if isinstance(answer, Mapping):  # its keys would pass for the values
+        raise TypeError("it returned a dictionary, not a list or an array")
+    if hasattr(answer, "__array__"):  # as would the labels of a frame's columns
+        answer = np.asanyarray(answer)
     if isinstance(answer, np.ndarray) and not answer.dtype.hasobject:
         answer = Estimates(answer)
     elif not isinstance(answer, Estimates):
@@ -118,7 +122,7 @@ def _from_items(items: list[float | Refusal], targets: int) -> Estimates:
 
 
 def _shaped(values: Floats, shape: tuple[int, int]) -> Floats:
-    array = np.array(values, float)
+    array = np.ma.array(values, float, copy=True).filled(np.nan)
     array = array[:, None] if array.ndim == 1 else array
     if array.shape != shape:
         raise ValueError(f"it returned {array.size} values, not {shape[0] * shape[1]}")

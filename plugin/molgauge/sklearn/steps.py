@@ -87,7 +87,7 @@ class MolgaugeRegressor(RegressorMixin, _Step):  # type: ignore[misc]
         if self.refused not in ("nan", "mean"):
             raise MolgaugeError(f"refused takes 'nan' or 'mean', not {self.refused!r}")
         self.model_ = train(
-            {"smiles": _structures(X), "y": np.ravel(y).tolist()},
+            {"smiles": Sheet.of(X).structures(), "y": np.ravel(y).tolist()},
             self.estimator,
             "y",
             self.property,
@@ -108,7 +108,8 @@ class MolgaugeRegressor(RegressorMixin, _Step):  # type: ignore[misc]
     def predict_frame(self, X: Any) -> "pd.DataFrame":
         """The whole of `molgauge.predict`: intervals, verdicts and the reasons for refusals."""
         check_is_fitted(self)
-        return predict(_structures(X), model=self.model_, jobs=self.jobs, registry=self.registry)
+        structures = Sheet.of(X).structures()
+        return predict(structures, model=self.model_, jobs=self.jobs, registry=self.registry)
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """R², with the training mean for a refused row: refusing the hard ones earns nothing."""
@@ -141,16 +142,10 @@ class DescriptorTransformer(TransformerMixin, _Step):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        frame = describe(_structures(X), self.names_, jobs=self.jobs, registry=self.registry)
+        structures = Sheet.of(X).structures()
+        frame = describe(structures, self.names_, jobs=self.jobs, registry=self.registry)
         return np.array(frame.iloc[:, 1:], float)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         return np.array(self.names_, object)
-
-
-def _structures(X: Any) -> list[Any]:
-    """From a list, a column, or a table that has a column of them."""
-    if not hasattr(X, "iloc") and np.ndim(X) == 2:
-        X = {f"column_{place}": cells for place, cells in enumerate(zip(*X, strict=True), 1)}
-    return Sheet.of(X).structures()

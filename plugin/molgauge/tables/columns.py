@@ -14,6 +14,12 @@ MOL_BLOCK = "molblock"
 # In order of preference: a table that has two of these notations describes one molecule twice.
 _NOTATIONS = [re.compile(name) for name in (f"^{MOL_BLOCK}", "smiles|^smi(le)?$", "inchi(?!key)")]
 _VAGUE_NAMES = {"structure", "mol", "molecule", "romol", "molfile", "repeatunit"}
+# Any other word beside the notation may be a role, as in `solvent smiles`.
+_PLAIN_NAME = re.compile(
+    rf"{MOL_BLOCK}.*|(canonical|isomeric|connectivity|standard|std|rdkit|cx|p)*"
+    r"(smi|smiles?|inchi)(string|code|canonical|isomeric)?"
+)
+_FORMULA = re.compile("formula|formel|formule|^mf$")  # as SMILES, CO would be methanol
 _ATOM = r"Cl|Br|[BCNOPSFIbcnops*]|\[[^\]\s]+\]"
 _SMILES = re.compile(rf"(?:{_ATOM})(?:{_ATOM}|[-0-9()=#$:/\\.%])*+(?: +\|.*\|)?")
 _INCHI = re.compile(r"InChI=\S+")
@@ -41,16 +47,19 @@ def structure_column(
     if wanted is not None:
         return named_column(names, wanted)
     by_notation = [[n for n in names if notation.search(folded(n))] for notation in _NOTATIONS]
-    if len(names) == 1:
+    if len(names) == 1 and not _FORMULA.search(folded(names[0])):
         return names[0]
     by_name = [*by_notation, [name for name in names if folded(name) in _VAGUE_NAMES]]
-    filled = ([n for n in group if any(map(is_structure, sample(n)))] for group in by_name)
+    filled = ([n for n in group if _has_structures(n, sample(n))] for group in by_name)
     found = (
         next(filter(None, filled), None)
         or [name for name in names if folded(name) in ("smiles", MOL_BLOCK)][:1]
-        or [name for name in names if _holds_structures(sample(name))]
+        or [name for name in names if _holds_structures(name, sample(name))]
         or next(filter(None, by_name), [])
     )
+    named = {name for group in by_notation for name in group}
+    if found and found[0] in named and not _PLAIN_NAME.fullmatch(folded(found[0])):
+        found = found + [n for n in names if n not in named and _holds_structures(n, sample(n))]
     if len(found) > 1:
         raise MolgaugeError(f"the structures could be in {_either(found)}; name the column to use")
     if not found:
@@ -101,11 +110,19 @@ def folded(name: object) -> str:
     return re.sub(r"[\s_\-\ufeff\u200b]", "", unicodedata.normalize("NFKC", str(name))).casefold()
 
 
-def _holds_structures(cells: Sequence[object]) -> bool:
+def _has_structures(name: str, cells: Sequence[object]) -> bool:
+    """Whether any cell is a structure. The N of a column of Y and N is not ammonia."""
+    found = (str(cell).strip() for cell in cells if is_structure(cell))
+    is_plain = bool(_PLAIN_NAME.fullmatch(folded(name)))
+    return any(is_plain or text not in ("N", "NO", "F", "P", "S", "B", "I") for text in found)
+
+
+def _holds_structures(name: str, cells: Sequence[object]) -> bool:
+    """Whether most cells are."""
     filled = [cell for cell in cells[:50] if str(cell).strip() not in ("", "None", "nan", "<NA>")]
-    found = [cell for cell in filled if is_structure(cell)]
-    are_flags = all(str(cell).strip() in ("N", "NO", "F", "P", "S", "B", "I") for cell in found)
-    return not are_flags and 2 * len(found) >= len(filled)
+    if _FORMULA.search(folded(name)) or not _has_structures(name, filled):
+        return False
+    return 2 * sum(map(is_structure, filled)) >= len(filled)
 
 
 def _either(names: Sequence[str]) -> str:

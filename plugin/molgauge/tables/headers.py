@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from molgauge.tables.columns import (
@@ -30,9 +31,11 @@ def find_header(
     With `must_be_named`, only a row that names the structure column can be a header.
     """
     filled = [index for index, row in enumerate(rows) if not is_blank(row)]
-    first = next((index for index in filled if any(map(is_structure, rows[index]))), None)
+    first = _first_with_structure(rows, column)
     above = [index for index in filled if first is None or index <= first]
     table = rows[above[-1]]
+    if first is not None and not must_be_named:
+        above = _without_preamble(rows, above)
     header = _named_header(rows, above, column)
     if header is None:
         header = next((index for index in above if not _is_title(rows[index], table)), above[-1])
@@ -44,6 +47,38 @@ def find_header(
             _LOG.warning("took '%.60s' for the header", " ".join(rows[header]))
     _report_titles(rows[:header])
     return distinct_names(rows[header]), header + 1
+
+
+def _first_with_structure(rows: Sequence[Row], column: str | None) -> int | None:
+    """Initials, and headings such as N, P and CN, are valid SMILES too.
+
+    So a short one counts only in the column of structures, and below its heading if it has one.
+    """
+    cells = [(i, place, c.strip()) for i, row in enumerate(rows) for place, c in enumerate(row)]
+    found = [
+        (index, place, cell) for index, place, cell in cells if is_structure(rows[index][place])
+    ]
+    if not found:
+        return None
+    [(usual, _)] = Counter(place for _, place, _ in reversed(found)).most_common(1)
+    words = ((i, cell) for i, place, cell in cells if place == usual and cell.isalpha())
+    heading = next((i for i, word in words if names_structures(word, column)), -1)
+    sure = (i for i, place, cell in found if len(cell) > 2 or (place == usual and i > heading))
+    return next(sure, found[0][0])
+
+
+def _without_preamble(rows: Sequence[Row], above: list[int]) -> list[int]:
+    """Lines such as `Operator:,Smith` are titles too, if a whole row of headings follows them."""
+    table = rows[above[-1]]
+    places = [place for place, cell in enumerate(table) if cell.strip()]
+    structures = next(place for place in places if is_structure(table[place]))
+    for count, index in enumerate(above[:-1]):
+        cells = [cell.strip() for cell in rows[index]]
+        is_label = cells[0].endswith(":") and not "".join(cells[1:]).endswith(":")
+        if not (is_label or len(cells) <= places[-1] or not cells[structures]):
+            are_headings = all(re.search(r"[^\W\d]", cells[place]) for place in places)
+            return above[count:] if are_headings and not _has_values(cells) else above
+    return above
 
 
 def _named_header(rows: Sequence[Row], above: list[int], column: str | None) -> int | None:

@@ -24,6 +24,10 @@ def find(columns, wanted=None):
         ({"molecule": ["ethanol"], "toxic": ["N"], 0: ["CCO"]}, 0),
         ({"a": [1.0], "b": [Chem.MolFromSmiles("C")]}, "b"),
         ({"molblock": [Chem.MolToMolBlock(Chem.Mol())], "SMILES": ["C"]}, "SMILES"),
+        ({"smiles valid": ["N", "Y"], "structure": ["CCO", "CC"]}, "structure"),
+        ({"Isomeric SMILES": ["N"], "product": ["CCN"]}, "Isomeric SMILES"),
+        ({"solute smiles": ["C"], "solute inchi": [METHANE]}, "solute smiles"),
+        ({"formula": ["CO"], "x": ["[C-]#[O+]"]}, "x"),
         ({"id": [], "InChI": []}, "InChI"),
     ],
 )
@@ -31,7 +35,9 @@ def test_the_structure_column_is_found(columns, expected):
     assert find(columns) == expected
 
 
-@pytest.mark.parametrize("names", [("solute smiles", "solvent smiles"), ("a", "b")])
+@pytest.mark.parametrize(
+    "names", [("solute smiles", "solvent smiles"), ("solvent smiles", "compound"), ("a", "b")]
+)
 def test_two_candidates_are_both_named(names):
     columns = {name: ["CCO"] for name in names}
     with pytest.raises(MolgaugeError, match=f"'{names[0]}' or '{names[1]}'"):
@@ -42,6 +48,12 @@ def test_two_candidates_are_both_named(names):
 def test_flags_are_not_molecules():
     with pytest.raises(MolgaugeError, match="no column holds"):
         find({"name": ["water", "ethanol"], "toxic": ["N", "N"]})
+
+
+@pytest.mark.parametrize("others", [{}, {"name": ["carbon monoxide"]}])
+def test_a_formula_is_not_taken_for_smiles(others):
+    with pytest.raises(MolgaugeError, match="no column holds"):
+        find({"Molecular Formula": ["CO"], **others})
 
 
 def test_named_column():
