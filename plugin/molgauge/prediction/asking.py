@@ -122,7 +122,7 @@ def _from_items(items: list[float | Refusal], targets: int) -> Estimates:
 
 
 def _shaped(values: Floats, shape: tuple[int, int]) -> Floats:
-    array = np.ma.array(values, float, copy=True).filled(np.nan)
+    array: Floats = np.ma.array(values, float, copy=True).filled(np.nan)
     array = array[:, None] if array.ndim == 1 else array
     if array.shape != shape:
         raise ValueError(f"it returned {array.size} values, not {shape[0] * shape[1]}")
