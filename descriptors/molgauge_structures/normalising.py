@@ -9,6 +9,7 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 from molgauge_structures.errors import BadStructure
 
 _NITRO = re.compile(r"\[N\+\]\(=O\)\[O-\]|O=\[N\+\]\(\[O-\]\)")
+_HYDROXYL = re.compile(r"^O[^=]|[^=]O(?:\)|$)|\[H|\[OH")  # or what may hide one
 _SURPLUS = re.compile(r":\d+\]|\[H[:\]]|@(?:SP|TB|OH|AL)")
 
 
@@ -62,9 +63,13 @@ def normalised(mol: Chem.Mol, smiles: str) -> str:
 
 
 def may_be_enol(smiles: str) -> bool:
-    """A quick look at the text: an enolised dicarbonyl has a carbonyl, a C=C and two oxygens."""
-    carbonyls = smiles.count("=O") + smiles.count("O=")
-    return smiles.count("=") > max(carbonyls, 1) and smiles.count("O") > 1
+    """A quick look at the text: an enolised dicarbonyl has a carbonyl, a C=C and a hydroxyl."""
+    doubles = smiles.count("=")
+    return (
+        doubles > 1
+        and doubles > smiles.count("=O") + smiles.count("O=")
+        and bool(_HYDROXYL.search(smiles))
+    )
 
 
 def without_handedness(smiles: str) -> str:

@@ -34,8 +34,8 @@ def warm_call(**_):
 
 def bare_parse(folder, rows, **_):
     """Ours is the whole process, from file to file. RDKit's is only the loop."""
-    for kind in KINDS:
-        smiles = candidates(kind, rows // 2)
+    for kind, count in (("small", rows // 2), ("small", rows), ("drug-sized", rows // 2)):
+        smiles = candidates(kind, count)
         source = smiles_file(folder / "parse.csv", smiles)
         bare = seconds_of(all, map(Chem.MolFromSmiles, smiles))
         print(f"{len(smiles):,} {kind}, one core: bare parse {bare:.2f} s")

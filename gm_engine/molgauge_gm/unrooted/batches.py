@@ -67,8 +67,11 @@ class Inputs:
         labels = self.labels[self.types.row[levels[0].examples]]
         return Batch(labels, levels, self.bonds, atoms, sizes, self.is_polymer[molecules])
 
-    def batches(self, molecules: Ints | None = None, atoms: int = 20_000) -> list[Batch]:
-        """The molecules (all, by default) in order, about so many atoms at a time."""
+    def batches(self, molecules: Ints | None = None, atoms: int = 8_000) -> list[Batch]:
+        """The molecules (all, by default) in order, about so many atoms at a time.
+
+        Larger arrays would be fetched from the system afresh for each batch, which is slow.
+        """
         molecules = np.arange(len(self)) if molecules is None else molecules
         parts = 1 + self.sizes[molecules].sum() // atoms
         return [self.batch(part) for part in np.array_split(molecules, parts)]
