@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -35,9 +35,11 @@ def write_batches(
     """
     if destination is None or str(destination) in ("-", "/dev/stdout"):
         sys.stdout.flush()
+        output = sys.stdout.buffer
         try:
-            _write(iter(batches), sys.stdout.buffer, ".csv", structures)
-            sys.stdout.buffer.flush()
+            with redirect_stdout(sys.stderr):  # what a plugin prints must not join the table
+                _write(iter(batches), output, ".csv", structures)
+            output.flush()
         except BrokenPipeError:
             raise
         except OSError as error:

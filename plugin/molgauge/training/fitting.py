@@ -78,6 +78,8 @@ def fit_model(
     if start_from:
         notes += _overlaps(start_from, evidence)
     scores = {name: _scores(each.examples) for name, each in evidence.items()}
+    for name in (name for name in names if calibrate and not evidence[name].calibration):
+        notes.append(f"{name}: too few held-out rows were answered to give intervals")
     return Model(replace(card, scores=scores, notes=notes), tuple(parts), evidence)
 
 

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -44,6 +45,7 @@ def collect_garbage_seldom() -> None:
 def _start_worker(parent: int) -> None:
     """A parent that is killed outright, as KNIME's is, cannot stop its workers."""
     collect_garbage_seldom()
+    sys.stdout = sys.stderr  # the parent may be writing a table there
 
     def watch() -> None:
         while os.getppid() == parent:

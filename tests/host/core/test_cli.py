@@ -121,3 +121,25 @@ def test_a_closed_pipe_is_quiet():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_what_a_plugin_prints_stays_out_of_the_table(install_plugin):
+    source = """
+import molgauge
+
+class Chatty(molgauge.Estimator):
+    id, predicts = "chatty", ("refractive_index",)
+
+    def predict(self, molecules):
+        print("thinking")
+        return [1.4] * len(molecules)
+
+@molgauge.hookimpl
+def molgauge_estimators():
+    return [Chatty]
+"""
+    install_plugin("chatty", source)
+    command = [sys.executable, "-m", "molgauge", "predict", "CCO", "-m", "chatty"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert [line.split(",")[0] for line in done.stdout.splitlines()] == ["smiles", "CCO"]
+    assert "thinking" in done.stderr

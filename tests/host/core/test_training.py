@@ -150,3 +150,8 @@ def test_a_copolymer_is_left_out_as_such(train, liquids):
     liquids.loc[0, "smiles"] = "*CC*.*CO*"
     with pytest.warns(molgauge.DataWarning, match=r"a copolymer \(row 1\)"):
         train(liquids)
+
+
+def test_a_model_without_intervals_says_so(train, liquids):
+    with pytest.warns(molgauge.DataWarning, match="too few held-out rows"):
+        train(liquids[:12])
