@@ -99,6 +99,7 @@ def test_a_model_is_not_passed_off_as_valid_at_another_temperature(model, regist
     assert "missing" in rows["refractive_index_note"][2]
 
 
+@pytest.mark.filterwarnings("ignore:.*too few held-out rows")
 def test_copolymers_are_blended_by_weight_and_say_so(train, registry):
     units = ["*C*", "*CCO*", "*CC(*)C", "*CC(*)Cl", "*CC(*)O", "*CCCO*"]
     model = train({"smiles": units, "y": [1.0, 2.0, 1.0, 3.0, 2.0, 1.7]}, "y")

@@ -75,7 +75,9 @@ def test_unusable_data_are_a_clear_error(change, message, train, liquids):
 
 
 def test_too_few_rows_give_no_interval(train, registry, liquids):
-    row = molgauge.predict(liquids[:1], model=train(liquids[:12]), registry=registry).iloc[0]
+    with pytest.warns(molgauge.DataWarning, match="too few held-out rows"):
+        model = train(liquids[:12])
+    row = molgauge.predict(liquids[:1], model=model, registry=registry).iloc[0]
     assert np.isfinite(row["refractive_index_pred"])
     assert np.isnan(row["refractive_index_low"])
 
@@ -120,6 +122,7 @@ def test_progress_is_reported_and_can_cancel(train, liquids):
         train(liquids, jobs=molgauge.Workers(1, progress))
 
 
+@pytest.mark.filterwarnings("ignore:.*too few held-out rows")
 def test_a_fresh_process_trains_the_same_small_model(liquids, tmp_path):
     """It would start with kernels that are not compiled, and switch at some moment."""
     rows, file, saved = liquids[:12], tmp_path / "rows.csv", tmp_path / "small.molgauge"
@@ -150,8 +153,3 @@ def test_a_copolymer_is_left_out_as_such(train, liquids):
     liquids.loc[0, "smiles"] = "*CC*.*CO*"
     with pytest.warns(molgauge.DataWarning, match=r"a copolymer \(row 1\)"):
         train(liquids)
-
-
-def test_a_model_without_intervals_says_so(train, liquids):
-    with pytest.warns(molgauge.DataWarning, match="too few held-out rows"):
-        train(liquids[:12])
