@@ -20,7 +20,7 @@ import yaml
 
 MOLGAUGE = Path(sysconfig.get_path("scripts"), "molgauge")
 PACKAGES = Path(sysconfig.get_path("purelib"))
-LIQUIDS = PACKAGES / "molgauge" / "testing" / "liquids.csv"
+LIQUIDS = PACKAGES / "molgauge" / "testing" / "handbook.csv"
 TARGET = ["--target", "refractive_index", "--jobs", "1"]
 
 SPAWNING = """

@@ -18,7 +18,7 @@ from molgauge.training import Measurements, fit_model
 from molgauge.workers import Jobs, Workers
 from molgauge_structures import Molecules
 
-LIQUIDS = Path(__file__).with_name("liquids.csv")
+LIQUIDS = Path(__file__).with_name("handbook.csv")
 """Measured liquids, from the CRC Handbook and other handbooks through the `chemicals` package
 1.5.2 (Caleb Bell, MIT)."""
 
