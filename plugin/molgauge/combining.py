@@ -89,14 +89,18 @@ class Consensus(Predictor):
             raise unknown("consensus rule", rule, CONSENSUS_RULES)
         if property == ALL_PROPERTIES:
             raise MolgaugeError("a consensus is of one property at a time")
-        super().__init__(property or _shared_property(registry, models), models, registry=registry)
+        name = property or _shared_property(registry, models)
+        super().__init__(name, models, taken=taken, registry=registry)
         self.rule, self.target = rule.upper(), self.routes[0].property
         if len(units := {route.property.unit or "none" for route in self.routes}) > 1:
             raise MolgaugeError(f"the models differ in their unit: {', '.join(sorted(units))}")
         self.labels = _labels(models)
-        suffixes = self._by_suffix(Rows.parse([]), Assessment.blank(0))
+        self._suffixes = list(self._by_suffix(Rows.parse([]), Assessment.blank(0)))
+
+    @property
+    def prefix(self) -> str:
         stem = self.target.stem
-        self.prefix = free_prefix([stem, f"{stem}_consensus"], suffixes, taken)
+        return free_prefix([stem, f"{stem}_consensus"], self._suffixes, self._taken)
 
     def empty_columns(self) -> Columns:
         return self.columns(Rows.parse([]), [Assessment.blank(0)])

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import molgauge
 from molgauge.cli import main, terminal
 from molgauge.combining import Consensus, consensus
-from molgauge.prediction import Rows
+from molgauge.prediction import Rows, streaming
 
 ALCOHOLS = ["C" * length + "O" for length in range(2, 24)]
 AMINES = ["N" + "C(N)" * length + "N" for length in range(1, 23)]
@@ -141,3 +141,12 @@ def test_the_command_takes_molecules_polymers_and_copolymers(monkeypatch):
     assert list(frame["refractive_index_low"].isna()) == [False, False, True]
     monkeypatch.setattr(terminal, "is_shown", lambda output: True)
     assert "(50%)" in CliRunner().invoke(main, arguments, text).stdout
+
+
+def test_worker_processes_give_the_same_consensus(monkeypatch):
+    monkeypatch.setattr(streaming, "BATCH_ROWS", 2)
+    monkeypatch.setattr(streaming, "_ROWS_WORTH_A_POOL", 4)
+    smiles, models = ["CCCO", "CCCBr", "C(", "CCCCN"], ["group-additive", "geometrical-fragments"]
+    here, spread = (molgauge.consensus(smiles, models, rule="CM3", jobs=n) for n in (1, 2))
+    assert set(spread["refractive_index_model"]) == {"consensus CM3"}
+    assert spread.equals(here)

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -39,24 +39,27 @@ class Predictor:
         if not 0 <= neighbours <= MOST_NEIGHBOURS:
             raise MolgaugeError(f"the number of neighbours must be from 0 to {MOST_NEIGHBOURS}")
         self.registry = registry or Registry.installed()
-        names = one_or_many(properties)
-        models = [loaded(self.registry, source) for source in one_or_many(model)]
-        self.routes = choose_routes(self.registry, names, models)
+        self._names = one_or_many(properties)
+        self._models = [loaded(self.registry, source) for source in one_or_many(model)]
+        self.routes = choose_routes(self.registry, self._names, self._models)
         self._taken, self._neighbours, self._options = list(taken), neighbours, options or {}
         for route in self.routes if options else ():  # a mistake shows before any row is read
             with_options(self.registry, Model(route.for_molecules.card, ()), self._options)
         self._bound: dict[Model | Shipped, BoundModel] = {}
-        self._remake = partial(
-            Predictor, names, models, neighbours=neighbours, options=options, registry=registry
-        )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "routes": None, "_bound": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
         """A worker finds the shipped models in its own installation, wherever that is."""
-        return partial(self._remake, taken=self._taken), ()
+        vars(self).update(state)
+        self.routes = choose_routes(self.registry, self._names, self._models)
 
-    def beside(self, taken: Collection[Any]) -> "Predictor":
+    def beside(self, taken: Collection[Any]) -> Self:
         """The same, for a table with other column names."""
-        return self._remake(taken=taken)
+        other = copy(self)
+        other._taken = list(taken)
+        return other
 
     def fingerprint(self) -> str:
         """Changes with anything that could change a prediction."""
