@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from molgauge_structures.arrays import Hashes, Ints
+from molgauge_structures.arrays import Bools, Hashes, Ints
 from molgauge_structures.compiled import kernel
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -41,3 +41,9 @@ def packed(*fields: Ints) -> Hashes:
     for field in fields:
         total = total << np.uint64(8) | field.astype(np.uint8)
     return total
+
+
+def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, Bools]:
+    """A position among the ordered keys for each wanted one, and whether it stands there."""
+    position = np.searchsorted(keys[:-1], wanted)
+    return position, keys[position] == wanted

@@ -8,8 +8,8 @@ import numpy as np
 
 from molgauge import Flag, Model, Molecules, Verdict, load_model
 from molgauge_estimators.unrooted.committee import Committee
-from molgauge_estimators.unrooted.familiar import find
 from molgauge_structures import Floats
+from molgauge_structures.hashing import find
 
 MODEL_FILE = Path(__file__).parent / "models" / "checks" / "phase.molgauge"
 ZERO_CELSIUS = 273.15

@@ -39,7 +39,7 @@ def arguments(description: str | None) -> argparse.Namespace:
 
 def rows_where(frame: pd.DataFrame, holds: Callable[[Molecules], Bools]) -> pd.DataFrame:
     """The rows whose `smiles` is a structure that meets a condition."""
-    smiles = frame["smiles"].map(_canonical)
+    smiles = frame["smiles"].map(canonical_or_empty)
     return frame[smiles != ""][holds(Molecules([each for each in smiles if each]))]
 
 
@@ -54,7 +54,9 @@ def ship(model: Model, name: str, sources: str, public: pd.DataFrame | None = No
         measured = {}
         if public is not None and each.stem in public:
             rows = public.dropna(subset=each.stem)
-            measured = dict(zip(map(_canonical, rows["smiles"]), rows[each.stem], strict=True))
+            measured = dict(
+                zip(map(canonical_or_empty, rows["smiles"]), rows[each.stem], strict=True)
+            )
         evidence[each.name] = replace(known, examples=_only(known.examples, measured))
     card = replace(model.card, sources=sources, notes=())
     Model(card, model.parts, evidence).save(MODELS / f"{name}.molgauge")
@@ -67,7 +69,7 @@ def _only(examples: Examples, measured: dict[str, float]) -> Examples:
     return replace(kept, measured=np.array([measured[smiles] for smiles in kept.smiles], float))
 
 
-def _canonical(smiles: str) -> str:
+def canonical_or_empty(smiles: str) -> str:
     try:
         return canonical_smiles(smiles)
     except BadStructure:

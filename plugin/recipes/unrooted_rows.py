@@ -10,7 +10,7 @@ import pandas as pd
 
 from molgauge import Molecules
 from molgauge_estimators.unrooted.laws import A3_PER_CM3_MOL, ESTIMATED, SLOPE, lorentz_lorenz
-from molgauge_structures import BadStructure, canonical_smiles
+from recipes.shipping import canonical_or_empty
 
 OPTICAL = ["refractive_index", "density_g_cm3"]
 THERMAL = ["boiling_point_K", "critical_temperature_K", "critical_pressure_bar", "acentric_factor"]
@@ -101,12 +101,5 @@ def skeletons(smiles: Iterable[str]) -> list[int]:
 def _read(path: Path) -> pd.DataFrame:
     """With canonical SMILES, and without the rows that molgauge would refuse."""
     rows = pd.read_csv(path)
-    rows = rows.assign(smiles=rows["smiles"].map(_canonical)).dropna(subset="smiles")
+    rows = rows.assign(smiles=rows["smiles"].map(canonical_or_empty)).query("smiles != ''")
     return rows.assign(skeleton=skeletons(rows["smiles"]))
-
-
-def _canonical(smiles: str) -> str | None:
-    try:
-        return canonical_smiles(smiles)
-    except BadStructure:
-        return None

@@ -9,6 +9,7 @@ from rdkit import Chem
 
 from molgauge.contract import Flag, Verdict
 from molgauge_structures import Bools, Floats, Graphs, Hashes, Ints, Molecules
+from molgauge_structures.hashing import find
 
 RARE = 3
 """A kind of atom is rare if fewer training molecules than this hold it."""
@@ -49,12 +50,12 @@ class Domain:
         )
 
     def holds(self, molecules: Molecules) -> Bools:
-        return _find(self.keys, molecules.graphs.key)[1]
+        return find(self.keys, molecules.graphs.key)[1]
 
     def novelty(self, molecules: Molecules, leave_out: bool = False) -> Novelty:
         """With `leave_out`, each of the training molecules is judged by the others alone."""
         graphs = molecules.graphs
-        position, found = _find(self.environments, graphs.environments)
+        position, found = find(self.environments, graphs.environments)
         support = np.where(found, self.support[position] - leave_out, 0)
         rarity = 1 / np.sqrt(1.0 + support)
         starts = graphs.first_atom[:-1]
@@ -91,11 +92,6 @@ class Domain:
             yield Flag(beyond, Verdict.OUTSIDE, reason)
         reason = f"beyond the measured range of {self.lowest:.4g} to {self.highest:.4g}"
         yield Flag((values < self.lowest) | (values > self.highest), Verdict.BORDERLINE, reason)
-
-
-def _find(ordered: Hashes, wanted: Hashes) -> tuple[Ints, Bools]:
-    position = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
-    return position, ordered[position] == wanted
 
 
 def _first_by_kind(graphs: Graphs, mask: Bools) -> Iterator[tuple[Ints, str]]:

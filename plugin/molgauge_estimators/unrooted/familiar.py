@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from molgauge import Estimates, Molecules
-from molgauge_structures import Bools, Floats, Hashes, Ints
+from molgauge_structures import Bools, Floats, Hashes
+from molgauge_structures.hashing import find
 
 
 class Familiar(NamedTuple):
@@ -38,9 +39,3 @@ class Familiar(NamedTuple):
         position, found = find(self.keys, molecules.graphs.key)
         familiar, spread = self.reproduced[position] & found[:, None], np.asarray(answer.spread)
         return replace(answer, spread=np.where(familiar, np.minimum(spread, self.spread), spread))
-
-
-def find(keys: Hashes, wanted: Hashes) -> tuple[Ints, Bools]:
-    """A position among the ordered keys for each wanted one, and whether it stands there."""
-    position = np.searchsorted(keys[:-1], wanted)
-    return position, keys[position] == wanted
