@@ -31,20 +31,17 @@ class Job:
             cwd=cwd,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            encoding="utf-8",
             errors="replace",
         )
         self.output += done.stdout
         done.check_returncode()
 
-    def environment(self, *requirements: str | Path, python: str = sys.executable) -> Path:
+    def environment(self, *requirements: str | Path) -> Path:
         """The interpreter of a new environment."""
         venv = self.folder / "venv"
         interpreter = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-        self.run(UV, "venv", "-q", "--python", python, venv)
-        # KNIME's pandas has no wheel after Python 3.14, and would be compiled for many minutes.
-        install = "pip", "install", "-q", "--only-binary", "pandas", "--python", interpreter
-        self.run(UV, *install, *requirements)
+        self.run(UV, "venv", "-q", "--python", sys.executable, venv)
+        self.run(UV, "pip", "install", "-q", "--python", interpreter, *requirements)
         return interpreter
 
 
@@ -53,12 +50,6 @@ def lint(job: Job) -> None:
     job.run(TOOLS / "ruff", "format", "--check", ".")
     job.run(TOOLS / "lint-imports")
     job.run(TOOLS / "mypy")
-
-
-def knime_pins(job: Job) -> None:
-    base = sys.executable if sys.version_info[:2] == (3, 11) else "3.11"
-    python = job.environment("-e", ".[test,knime]", "-c", ".ci/knime-pins.txt", python=base)
-    job.run(python, "-m", "pytest", "-q", "-n", "auto")
 
 
 def wheel(job: Job) -> None:
@@ -81,7 +72,6 @@ def _check_installed(job: Job, url: str) -> None:
 
 CHECKS: dict[str, Callable[[Job], None]] = {
     "lint": lint,
-    "knime-pins": knime_pins,
     "wheel": wheel,
     "git": git,
 }

@@ -1,7 +1,7 @@
 # Workflows save group_id and name, so neither ever changes.
 name: molgauge
 group_id: org.molgauge
-version: 0.1.0
+version: 0.2.0
 description: molgauge
 long_description: Predict refractive index, boiling point and critical properties from molecular structure.
 author: The molgauge authors

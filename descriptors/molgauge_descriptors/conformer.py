@@ -37,7 +37,7 @@ def with_conformer(heavy: Chem.Mol) -> Chem.Mol | None:
                 return None
             _add_stretched(starts)
             results = relax(starts, maxIters=_MAX_STEPS)
-        except (RuntimeError, ValueError):  # a geometry that RDKit cannot set up
+        except RuntimeError, ValueError:  # a geometry that RDKit cannot set up
             return None
     minima = [(energy, start) for start, (failed, energy) in enumerate(results) if not failed]
     if not minima:

@@ -93,7 +93,7 @@ _FUNCTIONS: dict[str, Callable[[Chem.Mol], float]] = dict(Descriptors.descList)
 def _value(name: str, mol: Chem.Mol) -> float:
     try:
         return _FUNCTIONS[name](mol)
-    except (ArithmeticError, RuntimeError, ValueError):
+    except ArithmeticError, RuntimeError, ValueError:
         return math.nan
 
 

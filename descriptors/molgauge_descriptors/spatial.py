@@ -76,9 +76,9 @@ def charged_surface(mol: Chem.Mol, charges: Floats, areas: Floats) -> dict[str, 
     """From the partial charge and the solvent-accessible area of each atom."""
     donors = [atom for (atom,) in mol.GetSubstructMatches(_DONOR)]
     acceptors = [atom for (atom,) in mol.GetSubstructMatches(_ACCEPTOR)]
-    total, accepting, donating = areas.sum(), areas[acceptors].sum(), areas[donors].sum()
-    hasa2 = abs(charges[acceptors]) @ np.sqrt(areas[acceptors])
-    hdca2 = charges[donors] @ np.sqrt(areas[donors] / total)
+    total, accepting, donating = (float(areas[atoms].sum()) for atoms in (..., acceptors, donors))
+    hasa2 = float(abs(charges[acceptors]) @ np.sqrt(areas[acceptors]))
+    hdca2 = float(charges[donors] @ np.sqrt(areas[donors] / total))
     positive, negative = np.maximum(charges, 0), np.maximum(-charges, 0)
     rpcs, rpcs_product = _relative_charged_surface(positive, areas)
     rncs, rncs_product = _relative_charged_surface(negative, areas)
@@ -96,7 +96,7 @@ def charged_surface(mol: Chem.Mol, charges: Floats, areas: Floats) -> dict[str, 
         "HASA2/TMSA^1/2": hasa2 / math.sqrt(total),
         "HDSA1": donating,
         "HDSA1/TMSA": donating / total,
-        "HDCA2": float(hdca2),
+        "HDCA2": hdca2,
         "HDCA2/TMSA": hdca2 / total,
     }
 
@@ -107,7 +107,7 @@ def _relative_charged_surface(charges: Floats, areas: Floats) -> tuple[float, fl
     if not largest > 0:
         return largest, largest  # 0 without charges, NaN if they are unknown
     area, share = areas[charges > largest - 1e-9].mean(), largest / charges.sum()
-    return area / share, area * share
+    return float(area / share), float(area * share)
 
 
 def _row(heavy: Chem.Mol, skeleton: Skeleton) -> list[float]:
@@ -118,4 +118,6 @@ def _row(heavy: Chem.Mol, skeleton: Skeleton) -> list[float]:
     return [values[name] for name in _DESCRIPTIONS]
 
 
-DEFINITIONS = family(_DESCRIPTIONS, lambda batch: list(map(_row, batch, skeletons(batch))))
+DEFINITIONS = family(
+    _DESCRIPTIONS, lambda batch: list(map(_row, batch, skeletons(batch), strict=True))
+)

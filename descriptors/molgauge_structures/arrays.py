@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.signedinteger[Any]]
-Bools = NDArray[np.bool_]
-Hashes = NDArray[np.uint64]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.signedinteger[Any]]
+type Bools = NDArray[np.bool_]
+type Hashes = NDArray[np.uint64]

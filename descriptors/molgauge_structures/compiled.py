@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache, cached_property, update_wrapper
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
+lazy from multiprocessing import current_process
 
 import numpy as np
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+lazy import numba
+lazy from numba.core import event
 
 SMALL = 200
 # Reordering sums lets loops vectorise; NaN and infinity keep their meaning.
@@ -67,8 +68,6 @@ def stop_interpreting() -> None:
 
 @cache
 def _numba() -> Any:
-    import numba
-    from numba.core import event
 
     class Notice(event.Listener):  # type: ignore[misc]
         def on_start(self, compiling: Any) -> None:
@@ -86,8 +85,6 @@ def _numba() -> Any:
 @cache
 def _say(message: str) -> None:
     """Once. Of a pool's processes, the first speaks for all."""
-    from multiprocessing import current_process
-
     if current_process().name.endswith(("MainProcess", "-1")):
         logging.getLogger("molgauge").warning(message)
 
@@ -98,7 +95,7 @@ def _is_small(argument: Any) -> bool:
     return len(argument) <= SMALL
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function of arrays with numba, cached on disk.
 
     Its first argument is an array, or a tuple of them, whose length measures the work.

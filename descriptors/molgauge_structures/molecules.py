@@ -30,7 +30,7 @@ class Molecules:
         self._taken_from: tuple[Molecules, NDArray[Any]] | None = None
 
     @classmethod
-    def parse(cls, structures: Iterable[object]) -> "Molecules":
+    def parse(cls, structures: Iterable[object]) -> Molecules:
         """From SMILES or any other accepted form; raises `BadStructure` at the first bad one."""
         return cls([canonical_smiles(structure) for structure in structures])
 
@@ -67,7 +67,7 @@ class Molecules:
         """In g/mol, of the molecule or the repeat unit."""
         return np.bincount(self.graphs.molecule, self.atom_masses, len(self)).astype(float)
 
-    def take(self, rows: ArrayLike) -> "Molecules":
+    def take(self, rows: ArrayLike) -> Molecules:
         """The molecules at some positions, or under a mask."""
         positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
         if np.array_equal(positions, np.arange(len(self))):
@@ -76,7 +76,7 @@ class Molecules:
         taken._taken_from = (self, positions)
         return taken
 
-    def cached(self, key: Hashable, compute: Callable[["Molecules"], NDArray[Any]]) -> NDArray[Any]:
+    def cached(self, key: Hashable, compute: Callable[[Molecules], NDArray[Any]]) -> NDArray[Any]:
         """`compute(molecules)`, an array with a row for each molecule, worked out only once.
 
         A batch made by `take` shares the work with the whole, as the folds of a validation do.

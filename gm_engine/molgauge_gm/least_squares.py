@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+lazy from scipy.linalg import LinAlgError, cho_factor, cho_solve, cholesky, solve_triangular
 
 from molgauge_structures import Floats
 
@@ -74,8 +75,6 @@ def levenberg_marquardt(
 
 def leverages(model: Differentiable, targets: Floats, parameters: Floats, cost: Cost) -> Floats:
     """h_i = w_i z_i' (Z'WZ + decay I)^-1 z_i, where z_i is row i of the Jacobian Z."""
-    from scipy.linalg import cholesky, solve_triangular
-
     weights = cost.weights(targets - model.outputs(parameters))
     jacobian = _weighted_jacobian(model, parameters, weights)[0].astype(float)
     gram = _gram(jacobian)
@@ -112,8 +111,6 @@ def _is_wide(jacobian: Floats) -> bool:
 
 def _step(jacobian: Floats, gram: Floats, ridge: float, residuals: Floats, pull: Floats) -> Floats:
     """Solve (J'J + ridge I) s = J'r - pull. There is no step if rounding leaves it indefinite."""
-    from scipy.linalg import LinAlgError, cho_factor, cho_solve
-
     damped = gram.copy()
     damped[np.diag_indices_from(damped)] += ridge
     try:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.linalg import cholesky, solve_triangular
 
 from molgauge_structures import Floats, Ints
 
@@ -54,8 +55,7 @@ class OutputLayer(NamedTuple):
     least_leverage: float
 
     @classmethod
-    def fit(cls, outputs: Floats, targets: Floats, decay: float) -> "OutputLayer":
-        from scipy.linalg import cholesky, solve_triangular
+    def fit(cls, outputs: Floats, targets: Floats, decay: float) -> OutputLayer:
 
         centre, identity = outputs.mean(axis=0), np.eye(outputs.shape[1])
         centred = outputs - centre

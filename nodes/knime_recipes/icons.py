@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from molgauge.knime_setup import extension_folder
 
-Point = tuple[float, float]
-Stroke = Sequence[Point]
+type Point = tuple[float, float]
+type Stroke = Sequence[Point]
 
 _SIZE, _OVERSAMPLING, _GRID, _INK, _WIDTH = 48, 8, 16, "#201e1e", 1.3
 

@@ -82,4 +82,4 @@ def _row(setting: Setting) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(reference(), encoding="utf-8")
+    PAGE.write_text(reference())

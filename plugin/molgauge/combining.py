@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.contract import Flag, MolgaugeError, Verdict, unknown
 from molgauge.inputs import Sheet, free_prefix, one_or_many
@@ -34,9 +35,6 @@ from molgauge.trust.consensus import FEWEST_NEIGHBOURS
 from molgauge.workers import Jobs, Workers
 from molgauge_structures import Bools, Floats, Molecules
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 DEFAULT_RULE = "CM2"
 _NEIGHBOURS = 10
 _SAMPLE = 200
@@ -53,7 +51,7 @@ def consensus(
     fractions: str | None = None,
     jobs: Jobs = None,
     registry: Registry | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Like `predict`, with one answer from several models, and each one's value and share in it.
 
     Args:

@@ -4,9 +4,10 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError
 from molgauge.inputs import Sheet, free_prefix, one_or_many
@@ -17,11 +18,6 @@ from molgauge.registry import Registry
 from molgauge.training import DataWarning
 from molgauge.workers import Jobs, Workers
 from molgauge_structures import Floats, Molecules
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-Payload = TypeVar("Payload")
 
 # Far fewer rows than in prediction, since a descriptor may need a conformer.
 PIECE_ROWS = 250
@@ -36,7 +32,7 @@ class Gaps:
     incomplete: int = 0
     causes: Counter[str] = field(default_factory=Counter)
 
-    def add(self, other: "Gaps") -> None:
+    def add(self, other: Gaps) -> None:
         self.rows += other.rows
         self.incomplete += other.incomplete
         self.causes = Counter(dict((self.causes + other.causes).most_common(_CAUSES_KEPT)))
@@ -106,7 +102,7 @@ class Describer:
         return np.concatenate([self._values(name, Molecules(half), faults) for half in halves])
 
 
-def stream_descriptors(
+def stream_descriptors[Payload](
     describer: Describer,
     batches: Iterable[tuple[Payload, Batch]],
     workers: Workers,
@@ -125,7 +121,7 @@ def describe(
     fractions: str | None = None,
     jobs: Jobs = None,
     registry: Registry | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The input as a frame, with a column for each descriptor.
 
     A bad structure or an undefined value gives NaN, and a `DataWarning` counts the causes.

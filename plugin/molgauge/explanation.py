@@ -49,7 +49,7 @@ class Explanation:
     atoms: Sequence[Atom] = ()
     """In the order of `smiles`, without its `*`."""
     neighbours: Sequence[Neighbour] = ()
-    units: Sequence[tuple[float, "Explanation"]] = ()
+    units: Sequence[tuple[float, Explanation]] = ()
     """For a copolymer: each repeat unit's weight fraction, and its own polymer explained."""
     remarks: Sequence[str] = ()
     """What is missing here, and why."""
@@ -200,7 +200,7 @@ def _with_atoms(found: Explanation, model: BoundModel, molecule: Molecules) -> E
     if found.target.varies_with_temperature and found.celsius != STANDARD_CELSIUS:
         remark = f"the contributions are those at {STANDARD_CELSIUS:g} °C"
         found = _remarking(found, f"{remark}; the baseline holds the change with temperature")
-    return replace(found, atoms=list(map(Atom, map(_group, atoms), shares.tolist())))
+    return replace(found, atoms=list(map(Atom, map(_group, atoms), shares.tolist(), strict=True)))
 
 
 def _with_neighbours(
@@ -217,7 +217,7 @@ def _with_neighbours(
         return _remarking(found, "no measured molecule has anything in common with this one")
     near = evidence.examples.take(positions)
     numbers = rounded(np.array([similarities.round(3), near.measured, near.held_out])).tolist()
-    return replace(found, neighbours=list(map(Neighbour, near.smiles, *numbers)))
+    return replace(found, neighbours=list(map(Neighbour, near.smiles, *numbers, strict=True)))
 
 
 def _remarking(found: Explanation, remark: str) -> Explanation:

@@ -6,16 +6,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from rdkit import Chem
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError
 from molgauge.tables import named_column, read_table, structure_column
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 TYPED_COLUMN = "smiles"
 """The column name of structures that came without a table."""
@@ -38,7 +36,7 @@ class Sheet:
     _cells: Callable[[Any, int | None], list[Any]]
 
     @classmethod
-    def of(cls, data: Any, column: str | None = None) -> "Sheet":
+    def of(cls, data: Any, column: str | None = None) -> Sheet:
         if isinstance(data, Sheet):
             return data
         if isinstance(data, os.PathLike) or (isinstance(data, str) and is_file_name(data)):
@@ -69,10 +67,8 @@ class Sheet:
     def structures(self, wanted: str | None = None) -> list[Any]:
         return self.cells(self.structure_column(wanted))
 
-    def frame_with(self, columns: Mapping[str, Any]) -> "pd.DataFrame":
+    def frame_with(self, columns: Mapping[str, Any]) -> pd.DataFrame:
         """The table as a new frame, with further columns."""
-        import pandas as pd
-
         added = {
             name: pd.arrays.BooleanArray(values.data, np.ma.getmaskarray(values))
             if np.ma.isMaskedArray(values)

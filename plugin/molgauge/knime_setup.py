@@ -5,6 +5,9 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+lazy import yaml
+lazy from packaging.requirements import Requirement
+
 from molgauge.contract import MolgaugeError
 from molgauge.registry import Registry
 from molgauge.tables import atomic_path
@@ -24,8 +27,6 @@ def extension_folder() -> Path:
 
 def check_environment() -> None:
     """Raise if KNIME's backend could not run the nodes here."""
-    from packaging.requirements import Requirement
-
     problems = []
     for wanted in map(Requirement, metadata.requires("molgauge") or ()):
         if wanted.marker and wanted.marker.evaluate({"extra": "knime"}):
@@ -42,8 +43,6 @@ def check_environment() -> None:
 
 def write_config(path: Path) -> str:
     """Write KNIME's config file, keeping any other extensions in it. Gives the `knime.ini` line."""
-    import yaml
-
     folder = extension_folder()
     manifest = yaml.safe_load((folder / MANIFEST).read_bytes())
     problem = f"{path} exists, and is not a config file of KNIME extensions"
@@ -61,7 +60,7 @@ def write_config(path: Path) -> str:
     except OSError as error:
         raise MolgaugeError(f"cannot make {path.parent}; name another file with -o") from error
     with atomic_path(path) as temporary:
-        temporary.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
+        temporary.write_text(yaml.safe_dump(config, sort_keys=False))
     return f"-Dknime.python.extension.config={path.absolute().as_posix()}"
 
 

@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-Progress = Callable[[str, int, int | None], None]
+lazy from tqdm import tqdm
+
+type Progress = Callable[[str, int, int | None], None]
 """Told (what, done, total) every second or so, last with done == total. Raising cancels."""
 
 _QUIET_SECONDS = 1.0
@@ -28,6 +30,4 @@ class ProgressBar:
         elif what in self._bars:
             self._bars[what].update(done - self._bars[what].n)
         elif time.monotonic() - self._start > _QUIET_SECONDS:
-            from tqdm import tqdm
-
             self._bars[what] = tqdm(desc=what, initial=done, total=total, leave=False, disable=None)

@@ -10,6 +10,7 @@ from molgauge_estimators.properties import PROPERTIES
 from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.unrooted import UnrootedGraphMachine
 from molgauge_estimators.zep import Zep
+lazy from molgauge_estimators.descriptors import DESCRIPTORS
 
 
 @hookimpl
@@ -38,6 +39,5 @@ def molgauge_properties() -> Iterable[Property]:
 
 @hookimpl
 def molgauge_descriptors() -> Iterable[Descriptor]:
-    from molgauge_estimators.descriptors import DESCRIPTORS  # slow to import, and often unneeded
 
     return DESCRIPTORS

@@ -180,7 +180,7 @@ def _unseen(
 def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> Table:
     """Means over the kept starts of each size, in the target's unit."""
 
-    def means(statistic: Callable[[rooted.Start], float]) -> list[float]:
+    def means(statistic: Callable[[rooted.Start], float | np.floating]) -> list[float]:
         return [float(np.mean([statistic(s) for s in kept])) for kept in best.values()]
 
     return {

@@ -126,7 +126,7 @@ class Regression:
     def _slack(self) -> Floats:
         return np.where(self.leverage < 1 - _NEGLIGIBLE, 1 - self.leverage, np.nan)
 
-    def _explained(self, residuals: Floats, baseline: float) -> float:
+    def _explained(self, residuals: Floats, baseline: float | np.floating) -> float:
         known = np.isfinite(residuals)
         total = np.sum((self.measured[known] - baseline) ** 2)
         return float(1 - np.sum(residuals[known] ** 2) / total) if total else float("nan")

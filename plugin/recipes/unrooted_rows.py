@@ -25,7 +25,7 @@ class Data:
     folder: Path
     hidden: frozenset[int] = frozenset()
 
-    def without(self, smiles: Iterable[str]) -> "Data":
+    def without(self, smiles: Iterable[str]) -> Data:
         """The same, with these molecules and their stereoisomers taken out of every file."""
         return replace(self, hidden=self.hidden | set(skeletons(smiles)))
 

@@ -79,7 +79,7 @@ def is_accepted(smiles):
 
 
 def main(folder):
-    with (folder / "may_ship" / "liquids_crc.csv").open(encoding="utf-8") as file:
+    with (folder / "may_ship" / "liquids_crc.csv").open() as file:
         smiles = [row["smiles"] for row in csv.DictReader(file) if is_accepted(row["smiles"])]
     available = {str(each): each for each in mordred.Calculator(mordred.descriptors).descriptors}
     shared = [name for name in GROUPS["2d"] if RENAMED.get(name, name) in available]

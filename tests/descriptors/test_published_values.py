@@ -40,7 +40,7 @@ def test_excess_refraction_equals_padels(value, smiles, expected):
 
 
 def test_zep_equals_every_correctly_printed_value(table):
-    with (Path(__file__).parents[1] / "data" / "zep_acids.csv").open(encoding="utf-8") as file:
+    with (Path(__file__).parents[1] / "data" / "zep_acids.csv").open() as file:
         printed = {
             row["smiles"]: float(row["zep_printed"])
             for row in csv.DictReader(file)

@@ -106,7 +106,7 @@ def test_the_example_plugin_is_compared_with_a_built_in_estimator():
     ranking = run(MOLGAUGE, "compare", LIQUIDS, *TARGET, *estimators, "--report", "r.html")
     assert sorted(column(ranking, "estimator")) == ["group-additive", "ridge"]
     assert all(float(error) < 0.05 for error in column(ranking, "MAE"))
-    assert "ridge" in Path("r.html").read_text(encoding="utf-8")
+    assert "ridge" in Path("r.html").read_text()
 
 
 def test_knime_setup_points_at_a_whole_extension():

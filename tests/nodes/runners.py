@@ -133,7 +133,7 @@ class InKnime:
             assert spec is None or _essence(spec) == _essence(port.getSpec())
         return Result(
             [self.output(port) for port in ports],
-            node.view and node.view.read_text(encoding="utf-8"),
+            node.view and node.view.read_text(),
             node.warning or early,
             {name.removeprefix("molgauge_"): value for name, value in node.variables.items()},
             {key: v for section in node.settings["model"].values() for key, v in section.items()},

@@ -1,5 +1,6 @@
 """The extension as a whole: its ids, its files and its example workflows."""
 
+import re
 import subprocess
 import sys
 import tomllib
@@ -66,12 +67,23 @@ def test_the_manifest_names_files_that_exist():
     assert manifest["version"] == version("molgauge")
     assert (folder / f"{manifest['extension_module']}.py").is_file()
     assert (folder / manifest["license_file"]).is_file()
-    pixi = tomllib.loads((folder / manifest["pixi_toml_path"]).read_text(encoding="utf-8"))
-    assert (folder / pixi["pypi-dependencies"]["molgauge"]["path"] / "pyproject.toml").is_file()
+    pixi = tomllib.loads((folder / manifest["pixi_toml_path"]).read_text())
+    wheel = f"../dist/molgauge-{version('molgauge')}-py3-none-any.whl"
+    assert pixi["pypi-dependencies"]["molgauge"]["path"] == wheel
+    assert pixi["dependencies"] == {"python": "3.15.*"}
+
+
+def test_the_nodes_keep_off_the_pandas_conversions_of_knime():
+    """They fail on pandas 3, and change the types of the user's columns."""
+    sources = {
+        path.name: path.read_text() for path in extension_folder().glob("molgauge_*/**/*.py")
+    }
+    assert "to_pyarrow" in sources["ports.py"]
+    assert not [name for name, text in sources.items() if re.search("(to|from)_pandas", text)]
 
 
 def test_the_node_reference_is_up_to_date():
-    page = reference.PAGE.read_text(encoding="utf-8")
+    page = reference.PAGE.read_text()
     assert page == reference.reference(), "run python -m knime_recipes.reference"
 
 

@@ -37,7 +37,7 @@ def test_explanations_equal_the_command_lines(run, cli):
 def test_the_view_of_explain_is_the_command_lines_page(run, cli):
     result = run("explain", MOLECULES[:1], property="density", temperature=30.0, neighbours=2)
     flags = ["-p", "density", "--temperature", 30, "--neighbours", 2]
-    page = cli("explain", "CCCCO", *flags, output="page.html").read_text(encoding="utf-8")
+    page = cli("explain", "CCCCO", *flags, output="page.html").read_text()
     assert page[page.index("<body") : page.index("</body")] in result.view
 
 

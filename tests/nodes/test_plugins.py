@@ -45,7 +45,7 @@ def install(folder, name, entry_points):
 
 
 def test_the_example_plugin_appears_as_nodes_beside_a_broken_one(run, request, tmp_path):
-    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
     shutil.copy(EXAMPLE / "molgauge_example.py", tmp_path)
     install(tmp_path, "molgauge_example", project["entry-points"]["molgauge"])
     install(tmp_path, "broken", {"broken": "no_such_module"})

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from molgauge import knime_setup
 from molgauge.cli import main
 
-READY = {"markdown": "3.9", "pandas": "2.0.3", "py4j": "0.10.9.9", "pyyaml": "6.0"}
+READY = {"markdown": "3.9", "py4j": "0.10.9.9"}
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def setup(monkeypatch):
     """Runs the command as if those versions were installed."""
 
     def setup(*arguments, **versions):
-        monkeypatch.setattr(knime_setup, "_version", lambda n: (READY | versions).get(n, "1"))
+        monkeypatch.setattr(knime_setup, "_version", lambda n: (READY | versions).get(n, "9999"))
         return CliRunner().invoke(main, ["knime-setup", *map(str, arguments)])
 
     return setup
@@ -33,7 +33,7 @@ def test_it_writes_the_config_and_prints_only_the_line(setup, tmp_path, monkeypa
 
 def test_other_extensions_in_the_file_are_kept(setup, tmp_path):
     path = tmp_path / "config.yml"
-    path.write_text("\ufefforg.other.nodes:\r\n  src: C:/Größe\r\n", encoding="utf-8")
+    path.write_text("\ufefforg.other.nodes:\r\n  src: C:/Größe\r\n")
     assert setup("-o", path).exit_code == 0
     config = yaml.safe_load(path.read_bytes())
     assert list(config) == ["org.other.nodes", "org.molgauge.molgauge"]
@@ -49,10 +49,10 @@ def test_a_file_of_another_kind_is_left_alone(setup, tmp_path, content):
 
 
 def test_an_unfit_environment_is_named_and_nothing_is_written(setup, tmp_path):
-    result = setup("-o", tmp_path / "config.yml", pandas="3.0.0", py4j=None)
+    result = setup("-o", tmp_path / "config.yml", markdown="3.11", py4j=None)
     assert result.exit_code == 1
-    assert "pandas<3 (found 3.0.0)" in result.stderr
-    assert "py4j>=0.10.9 (found none)" in result.stderr
+    assert "markdown<3.10,>=3.9 (found 3.11)" in result.stderr
+    assert "py4j>=0.10.9.9 (found none)" in result.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -162,7 +162,7 @@ def test_a_descriptor_that_depends_on_its_batch_fails():
 
 
 def test_one_line_of_pytest_checks_the_example_plugin(install_plugin, tmp_path):
-    install_plugin("molgauge_example", EXAMPLE.read_text(encoding="utf-8"))
+    install_plugin("molgauge_example", EXAMPLE.read_text())
     command = [sys.executable, "-m", "pytest", "--pyargs", "molgauge.testing"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout

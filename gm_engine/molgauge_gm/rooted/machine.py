@@ -26,7 +26,7 @@ class Weights(NamedTuple):
 def ensemble_outputs(forest: Forest, labels: Floats, weights: Weights) -> Floats:
     """Shape (machines, molecules), from each atom's `labels` and the machines' stacked weights."""
     by_node = labels[forest.atom]
-    machines = map(Weights, *weights)
+    machines = map(Weights, *weights, strict=True)
     return np.array([_forward(forest, by_node, machine)[0] for machine in machines])
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -67,18 +68,20 @@ def train_start(
     weights.output[:] *= scale
     weights.output[-1] += centre
     score = np.abs(left_out).mean() if robust else np.sqrt(np.mean(left_out**2))
-    return Start(vocabulary, weights, residuals * scale, left_out * scale, leverage, score * scale)
+    return Start(
+        vocabulary, weights, residuals * scale, left_out * scale, leverage, float(score * scale)
+    )
 
 
 def smallest_good_size(starts: Mapping[int, Sequence[Start]]) -> int:
     """The fewest hidden neurons whose mean score is hardly bettered by any other size."""
-    scores = {size: np.mean([start.score for start in each]) for size, each in starts.items()}
+    scores = {size: fmean(start.score for start in each) for size, each in starts.items()}
     return min(s for s, score in scores.items() if score <= _HARDLY_BETTER * min(scores.values()))
 
 
 def _inferred_decay(residuals: Floats, leverage: Floats, parameters: Floats, knee: float) -> float:
     """MacKay's evidence rule: the variance of the noise over that of the weights."""
-    effective = leverage.sum()
+    effective = float(leverage.sum())
     noise = Cost(knee=knee).weights(residuals) @ residuals**2 / max(len(residuals) - effective, 1)
     evidence = noise * effective / (parameters @ parameters + 1e-12)
     return float(np.clip(evidence, _LEAST_DECAY, 1))

@@ -17,7 +17,7 @@ class Forest(NamedTuple):
     first_at_depth: Ints
 
     def layers(self) -> list[slice]:
-        return list(map(slice, self.first_at_depth[:-1], self.first_at_depth[1:]))
+        return list(map(slice, self.first_at_depth[:-1], self.first_at_depth[1:], strict=True))
 
 
 def grow_forest(graphs: Graphs, preferred: Bools | None = None) -> Forest:

@@ -7,7 +7,7 @@ from molgauge_gm.unrooted.batches import Batch
 from molgauge_gm.unrooted.labels import LOUDNESS
 from molgauge_structures import Floats, Ints
 
-Weights = dict[str, Floats]
+type Weights = dict[str, Floats]
 
 
 class Atoms:

@@ -7,7 +7,7 @@ from rdkit import Chem
 from molgauge_structures import Bools, Floats, Graphs, Ints, kernel
 from molgauge_structures.graphs import AROMATIC, TRANS
 
-Facts = NDArray[np.int8]
+type Facts = NDArray[np.int8]
 
 # The columns of `atom_facts`. Bonds are counted by order, stereo relations by kind.
 _ELEMENT, _HYDROGENS, _DEGREE, _CHARGE, _RING_SIZE, _RING_BONDS, _ENOLISING, _DOUBLE = range(8)

@@ -23,7 +23,7 @@ class Network:
     @classmethod
     def random(
         cls, width: int, rounds: int, readout: Readout, seen: Bools, random: np.random.Generator
-    ) -> "Network":
+    ) -> Network:
         """A start for training. Labels that are not `seen` in it will have no effect."""
         channels, outputs = width // 2, len(readout.growth)
 

@@ -39,7 +39,7 @@ class _PortSpec(knext.PortObjectSpec):  # type: ignore[misc]
         return dataclasses.asdict(self.model)
 
     @classmethod
-    def deserialize(cls, data: dict[str, Any], java_callback: Any = None) -> "_PortSpec":
+    def deserialize(cls, data: dict[str, Any], java_callback: Any = None) -> _PortSpec:
         return cls(ModelSpec(**data))
 
 
@@ -54,7 +54,7 @@ class _PortObject(knext.PortObject):  # type: ignore[misc]
         return self.model.to_bytes()
 
     @classmethod
-    def deserialize(cls, spec: _PortSpec, storage: bytes) -> "_PortObject":
+    def deserialize(cls, spec: _PortSpec, storage: bytes) -> _PortObject:
         return cls(load_model(storage))
 
 

@@ -11,7 +11,7 @@ from molgauge import Card, Model, Property
 
 TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 
-Layout = dict[str, str]
+type Layout = dict[str, str]
 """A table's columns, each with the name of one of `TYPES`."""
 
 
@@ -27,11 +27,11 @@ class ModelSpec:
     """The names of those that have a number for each training row."""
 
     @classmethod
-    def planned(cls, estimator: str, properties: Sequence[Property]) -> "ModelSpec":
+    def planned(cls, estimator: str, properties: Sequence[Property]) -> ModelSpec:
         return cls(estimator, _described(properties))
 
     @classmethod
-    def of(cls, model: Model) -> "ModelSpec":
+    def of(cls, model: Model) -> ModelSpec:
         tables = {
             name: {heading: _type_name(cells) for heading, cells in table.items()}
             for name, table in model.tables.items()

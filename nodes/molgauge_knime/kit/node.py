@@ -12,6 +12,7 @@ from molgauge import MolgaugeError, Registry, Workers
 from molgauge.progress import Progress, no_progress
 from molgauge_knime.kit.settings import Column, Dialog, ManyColumns, Setting
 from molgauge_knime.kit.tables import Table
+lazy from molgauge.reports import report
 
 
 class Category(Enum):
@@ -62,8 +63,6 @@ class Call:
 
 def view_of(result: Any) -> str:
     """The host's report. It is slow to import, and only an execution needs it."""
-    from molgauge.reports import report
-
     return report(result)
 
 

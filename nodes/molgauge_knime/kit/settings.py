@@ -65,7 +65,7 @@ class ManyColumns(Setting):
     kinds: tuple[Kind, ...]
 
 
-Section = dict[str, Setting]
-Dialog = dict[str, Section]
+type Section = dict[str, Setting]
+type Dialog = dict[str, Section]
 """Sections by title. A workflow saved before a setting was added loads with its default,
 but one saved before a section was added does not load."""

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pyarrow as pa
 
 from molgauge.inputs import Sheet
 from molgauge.prediction.columns import Columns
 from molgauge.tables import with_columns
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 __all__ = ["Appended", "Columns", "Kind", "Table"]
 
@@ -34,7 +32,7 @@ class Table:
 
     kinds: Mapping[str, Kind]
     rows: int = 0
-    batches: Callable[[], Iterable["pa.Table"]] = tuple
+    batches: Callable[[], Iterable[pa.Table]] = tuple
     """At least one batch, even of no rows, on every call. Its first column holds the row ids."""
 
     def names(self, *kinds: Kind) -> list[str]:
@@ -65,18 +63,18 @@ class Appended:
     pieces: Iterable[Columns]
 
     @classmethod
-    def whole(cls, table: Table, columns: Columns) -> "Appended":
+    def whole(cls, table: Table, columns: Columns) -> Appended:
         """From columns as long as the table."""
         ends = np.cumsum([len(batch) for batch in table.batches()]).tolist()
-        spans = map(slice, [0, *ends], ends)
+        spans = map(slice, [0, *ends], ends, strict=False)
         return cls(table, ({name: each[span] for name, each in columns.items()} for span in spans))
 
-    def batches(self) -> Iterator["pa.Table"]:
+    def batches(self) -> Iterator[pa.Table]:
         for batch, columns in zip(self.table.batches(), self.pieces, strict=True):
             yield with_columns(batch, columns)
 
 
-def _stored(chunk: "pa.Array") -> Any:
+def _stored(chunk: pa.Array) -> Any:
     """A chemistry cell as it is stored: text, or RDKit's bytes.
 
     KNIME's own decoding takes time quadratic in the rows, and one bad cell would end it.

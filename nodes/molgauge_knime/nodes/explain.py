@@ -32,6 +32,7 @@ from molgauge_knime.kit import (
     Table,
     Value,
 )
+lazy from molgauge.reports.explanation import explanation_report
 
 _PIECE_ROWS = 200
 
@@ -75,7 +76,6 @@ class Explain(Node):
         return [Appended(table, [explainer.predictor.empty_columns()]), _contributions(table, [])]
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
-        from molgauge.reports.explanation import explanation_report
 
         found: list[Explanation] = []
         task = partial(_explained, self._explainer(call, table, model))

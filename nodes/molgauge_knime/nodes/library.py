@@ -6,6 +6,7 @@ from molgauge.enumeration import Library
 from molgauge.prediction.columns import concatenated
 from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
 from molgauge_knime.kit import Call, Category, Dialog, Node, Port, Table, Value
+lazy from molgauge.reports.library import library_report
 
 
 class VirtualLibrary(Node):
@@ -43,7 +44,6 @@ class VirtualLibrary(Node):
         return [Library.empty_columns(call["scaffold"])]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
-        from molgauge.reports.library import library_report
 
         substituents = table.sheet().cells(structures(call, table))
         library = Library(call["scaffold"], substituents, call["at_most"] or None)

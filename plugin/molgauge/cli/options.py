@@ -1,13 +1,10 @@
 """Options that several subcommands share."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import click
 
 from molgauge.workers import Workers
-
-Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -87,6 +84,6 @@ unit = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def jobs(command: Command) -> Command:
+def jobs[Command: Callable[..., object]](command: Command) -> Command:
     """`--jobs` and `--scheduler`, which reach the command as one argument, `workers`."""
     return _jobs(_scheduler(command))

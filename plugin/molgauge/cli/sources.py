@@ -3,19 +3,15 @@
 import itertools
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+
+lazy import pyarrow as pa
 
 from molgauge.contract import MolgaugeError
 from molgauge.inputs import TYPED_COLUMN, is_file_name
 from molgauge.tables import read_batches, strings_table
 
-if TYPE_CHECKING:
-    import pyarrow as pa
 
-
-def input_batches(
-    inputs: Sequence[str], column: str | None
-) -> tuple["pa.Table", Iterator["pa.Table"]]:
+def input_batches(inputs: Sequence[str], column: str | None) -> tuple[pa.Table, Iterator[pa.Table]]:
     """The first batch, to look at, and all the batches."""
     files = [text for text in inputs if _is_file(text)]
     if not files:
@@ -29,7 +25,7 @@ def input_batches(
         if first.schema != firsts[0].schema:
             raise MolgaugeError(f"{name} and {inputs[0]} have different columns; run them apart")
     rejoined = (itertools.chain([first], rest) for first, rest in zip(firsts, streams, strict=True))
-    return firsts[0], itertools.chain.from_iterable(rejoined)
+    return firsts[0], (*each for each in rejoined)
 
 
 def _is_file(text: str) -> bool:

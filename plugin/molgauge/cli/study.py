@@ -10,7 +10,7 @@ from molgauge.cli import options
 from molgauge.tables import atomic_path
 from molgauge.validation import SPLITS
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+type Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 class _OnlyTryingError(Exception):

@@ -5,25 +5,27 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import pyarrow as pa
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
 from molgauge.tables import write_batches
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
 MOST_ROWS_SHOWN = 200
 
-Records = Sequence[Mapping[str, Any]]
+type Records = Sequence[Mapping[str, Any]]
 
 
 def is_shown(output: str | None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
-def emit(batches: Iterable["pa.Table"], output: str | None, structures: str | None = None) -> None:
+def emit(batches: Iterable[pa.Table], output: str | None, structures: str | None = None) -> None:
     """Write a table where the user asked, or show it."""
     if is_shown(output):
         show(first_records(batches))
@@ -31,7 +33,7 @@ def emit(batches: Iterable["pa.Table"], output: str | None, structures: str | No
         write_batches(batches, output, structures)
 
 
-def first_records(batches: Iterable["pa.Table"]) -> list[dict[str, Any]]:
+def first_records(batches: Iterable[pa.Table]) -> list[dict[str, Any]]:
     """As many rows as a person would read, with a word on the rest."""
     records: list[dict[str, Any]] = []
     total = 0
@@ -62,10 +64,6 @@ def print_json(value: Any) -> None:
 
 
 def show(records: Records, title: str | None = None) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, title=title and Text(title), title_justify="left")
     names = _names(records)

@@ -48,4 +48,4 @@ class Estimates:
     """Further numbers for each molecule, such as DModX, which `explain` shows."""
 
 
-Answer = Estimates | Floats | Sequence[float | Refusal]
+type Answer = Estimates | Floats | Sequence[float | Refusal]

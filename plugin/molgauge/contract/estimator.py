@@ -13,10 +13,10 @@ from molgauge.contract.properties import Descriptors, Property
 from molgauge.workers import Workers
 from molgauge_structures import Floats, Ints, Molecules
 
-State = Mapping[str, Any]
+type State = Mapping[str, Any]
 """What was learnt: numbers, text, numeric arrays, and lists and dictionaries of those."""
 
-Table = Mapping[str, Sequence[Any]]
+type Table = Mapping[str, Sequence[Any]]
 """Columns of numbers or text, by name."""
 
 

@@ -6,11 +6,9 @@ import numbers
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from molgauge.errors import MolgaugeError, unknown
-
-Value = TypeVar("Value")
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
@@ -45,7 +43,7 @@ class Option:
     def _convert_one(self, kind: Any, value: Any) -> Any:
         try:
             converted = _TRUTH[str(value).lower()] if kind is bool else kind(str(value))
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise MolgaugeError(f"option {self.name} takes {_KINDS[kind]}, not '{value}'") from None
         if self.choices and converted not in self.choices:
             raise unknown(self.name, str(converted), self.choices)
@@ -55,7 +53,7 @@ class Option:
         return converted
 
 
-def option(default: Value, help: str, **details: Any) -> Value:
+def option[Value](default: Value, help: str, **details: Any) -> Value:
     """Declare a field of an options dataclass. `details` are further fields of `Option`."""
     return dataclasses.field(default=default, metadata={"help": help, **details})
 

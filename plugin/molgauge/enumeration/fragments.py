@@ -37,7 +37,7 @@ class Substituent:
     bond: Chem.BondType
 
     @classmethod
-    def read(cls, cell: object) -> "Substituent":
+    def read(cls, cell: object) -> Substituent:
         """SMILES without a `*` is attached by its first atom."""
         if isinstance(cell, str):
             cell = _with_star(cell.strip()) if "M  END" not in cell else cell

@@ -8,10 +8,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from rdkit import rdBase
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError
 from molgauge.enumeration.fragments import HYDROGEN, Scaffold, Substituent
@@ -22,16 +23,13 @@ from molgauge.training import DataWarning
 from molgauge.training.measurements import account
 from molgauge_structures import BadStructure, canonical_smiles
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MOST_COMBINATIONS = 1_000_000
 _AT_ONCE = 500
 
 
 def library(
     scaffold: object, substituents: Any, *, at_most: int | None = None, column: str | None = None
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Each distinct product as `smiles`, with its substituents as `R1`, `R2` and so on.
 
     Args:
@@ -40,8 +38,6 @@ def library(
         at_most: Substitute no more than so many positions at once, and leave hydrogen on the rest.
         column: The column of substituents, if it cannot be told from the others.
     """
-    import pandas as pd
-
     products = Library(scaffold, substituent_cells(substituents, column), at_most)
     for note in products.notes:
         warnings.warn(note, DataWarning, stacklevel=2)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import brentq
+lazy from scipy.stats import t
 
 from molgauge_structures import Bools, Floats
 
@@ -34,7 +36,7 @@ class Curve:
     c: float
 
     @classmethod
-    def through(cls, points: Points, limit: float) -> "Curve":
+    def through(cls, points: Points, limit: float) -> Curve:
         """The least-squares curve with this limit. For any C, n² is linear in B."""
         repeats, measured = points
         excess, weights = measured**2 - limit**2, 1 / measured**2  # so that errors count in n
@@ -63,8 +65,6 @@ class Curve:
 
     def outliers(self, points: Points, fitted_limit: bool) -> Bools:
         """The worst point, if the curve through the others misses it by more than chance would."""
-        from scipy.stats import t
-
         errors, count = self.errors(points), len(points.repeats)
         size = (points.repeats + self.c) / (points.repeats.min() + self.c)
         slopes = np.column_stack([1 / size, 1 / size**2, np.ones(count)][: 2 + fitted_limit])
@@ -83,8 +83,6 @@ def fit_limit(groups: Sequence[Points]) -> tuple[float, float, float]:
 
     The interval is NaN if the measurements leave it open on either side.
     """
-    from scipy.optimize import brentq
-    from scipy.stats import t
 
     def cost(limit: float) -> float:
         errors = np.concatenate([Curve.through(each, limit).errors(each) for each in groups])

@@ -3,9 +3,10 @@
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError
 from molgauge.homologues.law import POSSIBLE, Curve, Points, fit_limit
@@ -15,9 +16,6 @@ from molgauge.registry import Registry
 from molgauge.tables import numbers
 from molgauge.training.measurements import account
 from molgauge_structures import Bools, Floats, Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_ROWS = 5000
 _MOST_REPEATS = 1e9
@@ -82,7 +80,7 @@ class SeriesFit:
         """A row for each series."""
         return _summary(self.series)
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> pd.DataFrame:
         """The table with `columns` appended."""
         return self.sheet.frame_with(self.columns)
 

@@ -104,7 +104,7 @@ def unpacking(source: str | Path | bytes) -> Iterator[Archive]:
                     f"this one reads up to format {FORMAT_VERSION}, so upgrade it"
                 )
             yield archive
-    except (MolgaugeError, PermissionError):
+    except MolgaugeError, PermissionError:
         raise
     except Exception as error:
         raise MolgaugeError(f"{name} is damaged, or not a molgauge model ({error})") from error

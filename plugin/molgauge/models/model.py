@@ -77,7 +77,7 @@ class Model:
             for name, table in part.tables.items()
         }
 
-    def only(self, names: Collection[str]) -> "Model":
+    def only(self, names: Collection[str]) -> Model:
         """The same model, offering only some of its properties."""
         card = replace(
             self.card,

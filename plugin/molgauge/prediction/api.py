@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from molgauge.inputs import Sheet, one_or_many
 from molgauge.prediction.choosing import ModelSource
@@ -12,9 +14,6 @@ from molgauge.prediction.rows import Batch
 from molgauge.prediction.streaming import Reading, Tally, stream_predictions
 from molgauge.registry import Registry
 from molgauge.workers import Jobs, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def predict(
@@ -29,7 +28,7 @@ def predict(
     options: Mapping[str, Any] | None = None,
     jobs: Jobs = None,
     registry: Registry | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The input as a frame, with a value, an interval and a verdict for each row and property.
 
     Args:

@@ -39,7 +39,7 @@ class Assessment:
     details: dict[str, Floats] = field(default_factory=dict)
 
     @classmethod
-    def blank(cls, count: int) -> "Assessment":
+    def blank(cls, count: int) -> Assessment:
         values, low, high = np.full((3, count), np.nan)
         return cls(values, low, high, np.zeros(count, int), np.zeros(count, bool))
 
@@ -56,7 +56,7 @@ class Assessment:
             for row in rows.tolist():
                 self.reasons.setdefault(row, []).append(flag.reason)
 
-    def place(self, rows: Ints, other: "Assessment") -> None:
+    def place(self, rows: Ints, other: Assessment) -> None:
         """Put another's entries at these rows. Of several for one row, the last stands."""
         for name in ("values", "low", "high", "verdicts", "in_training"):
             getattr(self, name)[rows] = getattr(other, name)
@@ -77,7 +77,7 @@ class BoundModel:
 
     @staticmethod
     @lru_cache(maxsize=16)
-    def of(model: Model, registry: Registry, is_altered: bool = False) -> "BoundModel":
+    def of(model: Model, registry: Registry, is_altered: bool = False) -> BoundModel:
         """Estimators prepare their state on first use, so recent ones are kept."""
         return BoundModel(model, registry, is_altered)
 

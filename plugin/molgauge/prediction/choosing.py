@@ -9,7 +9,7 @@ from molgauge.contract import MolgaugeError, Property, make_options, options_of
 from molgauge.models import Card, Model, load_model
 from molgauge.registry import Registry, Shipped
 
-ModelSource = str | Path | Model
+type ModelSource = str | Path | Model
 """An estimator's id for its shipped models, a model file, or a model."""
 
 DEFAULT_PROPERTY = "refractive_index"

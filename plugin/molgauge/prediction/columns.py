@@ -9,7 +9,7 @@ from molgauge.contract import Verdict
 from molgauge.prediction.assessment import Assessment
 from molgauge_structures import Bools, Floats
 
-Columns = dict[str, NDArray[Any]]
+type Columns = dict[str, NDArray[Any]]
 """Floats with NaN, text objects with None, and masked booleans: types never depend on the data."""
 
 _VERDICT_NAMES = np.array([verdict.name.lower() for verdict in Verdict], object)

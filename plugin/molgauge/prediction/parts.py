@@ -46,7 +46,7 @@ class _Part:
             receipt = json.loads((self.workshop / "receipt.json").read_text())
             if (receipt["stamp"], receipt["bytes"]) != (self.stamp, self.output.stat().st_size):
                 return None
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         verdicts = Counter({Verdict[name]: count for name, count in receipt["verdicts"].items()})
         return Tally(verdicts, Counter(receipt["refusals"]))

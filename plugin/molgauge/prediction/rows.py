@@ -31,7 +31,7 @@ class Batch:
         column: str | None = None,
         temperature: float | str | None = None,
         fractions: str | None = None,
-    ) -> "Batch":
+    ) -> Batch:
         """`temperature` is in °C: a number, or the name of a column."""
         structures = sheet.structures(column)
         if isinstance(temperature, str):
@@ -44,7 +44,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self.structures)
 
-    def rows(self, start: int, end: int) -> "Batch":
+    def rows(self, start: int, end: int) -> Batch:
         fractions = None if self.fractions is None else self.fractions[start:end]
         return Batch(self.structures[start:end], self.celsius[start:end], fractions)
 
@@ -62,9 +62,7 @@ class Rows:
     refusals: dict[int, str]
 
     @classmethod
-    def parse(
-        cls, structures: Sequence[object], fractions: Sequence[object] | None = None
-    ) -> "Rows":
+    def parse(cls, structures: Sequence[object], fractions: Sequence[object] | None = None) -> Rows:
         smiles, row_of, copolymers, refusals = [], [], {}, {}
         with rdBase.BlockLogs():
             for row, structure in enumerate(structures):
@@ -84,7 +82,7 @@ class Rows:
         return cls(len(structures), Molecules(smiles), np.array(row_of, int), copolymers, refusals)
 
     @classmethod
-    def of(cls, molecules: Molecules) -> "Rows":
+    def of(cls, molecules: Molecules) -> Rows:
         return cls(len(molecules), molecules, np.arange(len(molecules)), {}, {})
 
     @cached_property

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
+lazy import pyarrow as pa
 
 from molgauge.contract import Verdict
 from molgauge.inputs import Sheet
@@ -16,12 +17,6 @@ from molgauge.prediction.predictor import Predictor
 from molgauge.prediction.rows import Batch, Rows
 from molgauge.tables import with_columns
 from molgauge.workers import Workers
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-Payload = TypeVar("Payload")
-Counted = TypeVar("Counted")
 
 BATCH_ROWS = 2000
 _FEWEST_ROWS = 64
@@ -36,7 +31,7 @@ class Tally:
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     refusals: Counter[str] = field(default_factory=Counter)
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.verdicts += other.verdicts
         self.refusals = Counter(dict((self.refusals + other.refusals).most_common(_CAUSES_KEPT)))
 
@@ -56,11 +51,11 @@ class Reading:
     temperature: float | str | None = None
     fractions: str | None = None
 
-    def of(self, table: Any) -> "Reading":
+    def of(self, table: Any) -> Reading:
         """With the structure column settled, so that later batches cannot choose another."""
         return replace(self, column=Sheet.of(table).structure_column(self.column))
 
-    def batches(self, tables: Iterable[Payload]) -> Iterator[tuple[Payload, Batch]]:
+    def batches[Payload](self, tables: Iterable[Payload]) -> Iterator[tuple[Payload, Batch]]:
         """Each table, with the cells that prediction reads from it."""
         for table in tables:
             yield table, Batch.of(Sheet.of(table), self.column, self.temperature, self.fractions)
@@ -68,16 +63,16 @@ class Reading:
 
 def predicted_tables(
     predictor: Predictor,
-    tables: Iterable["pa.Table"],
+    tables: Iterable[pa.Table],
     reading: Reading,
     workers: Workers,
     tally: Tally,
-) -> Iterator["pa.Table"]:
+) -> Iterator[pa.Table]:
     batches = reading.batches(tables)
     return (with_columns(*pair) for pair in stream_predictions(predictor, batches, workers, tally))
 
 
-def stream_predictions(
+def stream_predictions[Payload](
     predictor: Predictor,
     batches: Iterable[tuple[Payload, Batch]],
     workers: Workers,
@@ -89,7 +84,7 @@ def stream_predictions(
     return stream_columns(task, batches, workers, count, "Predicting", total, BATCH_ROWS)
 
 
-def stream_columns(
+def stream_columns[Payload, Counted](
     task: Callable[[Batch], tuple[Columns, Counted]],
     batches: Iterable[tuple[Payload, Batch]],
     workers: Workers,

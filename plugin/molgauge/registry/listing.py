@@ -6,7 +6,7 @@ from typing import Any
 from molgauge.contract import Trainable, options_of
 from molgauge.registry.registry import Registry
 
-Records = list[dict[str, Any]]
+type Records = list[dict[str, Any]]
 
 
 def _models(registry: Registry) -> Records:

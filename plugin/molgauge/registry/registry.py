@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+lazy import multiprocessing
 
 import pluggy
 
@@ -27,8 +28,6 @@ from molgauge.contract import (
 )
 from molgauge.models import Card, Model, Part, load_card, load_model
 from molgauge.registry.admission import check_hooks, id_of, name_of
-
-Item = TypeVar("Item")
 
 BUILT_IN = "built-in"
 
@@ -70,7 +69,7 @@ class Registry:
 
     @staticmethod
     @cache
-    def installed() -> "Registry":
+    def installed() -> Registry:
         """The one that functions use when they are given none."""
         return Registry()
 
@@ -144,7 +143,9 @@ class Registry:
         except (Exception, SystemExit) as error:
             self._fail(name, error)
 
-    def _listed(self, hook: str, convert: Callable[[Any], Item]) -> Iterator[tuple[str, Item]]:
+    def _listed[Item](
+        self, hook: str, convert: Callable[[Any], Item]
+    ) -> Iterator[tuple[str, Item]]:
         implementations = getattr(self._manager.hook, hook).get_hookimpls()
         order = list(self.versions)  # so that `trylast` and `tryfirst` jump no queue
         for implementation in sorted(implementations, key=lambda i: order.index(i.plugin_name)):
@@ -179,7 +180,6 @@ class Registry:
         return self._descriptors
 
     def _fail(self, plugin: str, error: BaseException | str) -> None:
-        import multiprocessing
 
         message = error if isinstance(error, str) else f"{type(error).__name__}: {error}"
         self._errors.setdefault(plugin, []).append(message)

@@ -37,5 +37,5 @@ def report(
             raise TypeError(f"there is no report on a {type(result).__name__}")
     if path is not None:
         with atomic_path(path) as temporary:
-            temporary.write_text(page, encoding="utf-8")
+            temporary.write_text(page)
     return page

@@ -4,12 +4,13 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
+
+lazy import matplotlib.figure
+lazy import matplotlib.style
 
 from molgauge.reports.page import embedded
 from molgauge_structures import Floats
-
-Arguments = ParamSpec("Arguments")
 
 BLUE, AMBER, RED, GREY, INK = "#1f6fb2", "#dd8f12", "#c2402f", "#a9b2bc", "#39434e"
 _MOST_VECTOR_POINTS = 600
@@ -37,15 +38,13 @@ class Figure:
     caption: str
 
 
-def plot(
+def plot[**Arguments](
     draw: Callable[Concatenate[Any, Arguments], str],
 ) -> Callable[Arguments, Figure]:
     """Makes a figure from a function that draws on axes and returns the caption."""
 
     @wraps(draw)
     def figure(*arguments: Arguments.args, **named: Arguments.kwargs) -> Figure:
-        import matplotlib.figure
-        import matplotlib.style
 
         with matplotlib.style.context(_STYLE, after_reset=True):
             canvas = matplotlib.figure.Figure((4.8, 3.8), layout="constrained")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from rdkit import Chem
+lazy from rdkit.Chem.Draw import rdMolDraw2D
 
 from molgauge.reports.page import embedded
 from molgauge_structures import Floats
@@ -31,8 +32,6 @@ class StructureCard:
 
 def drawing(smiles: str, shares: Floats | None = None, size: tuple[int, int] = (240, 150)) -> str:
     """`shares`, one for each atom but a `*`, colour and label the atoms."""
-    from rdkit.Chem.Draw import rdMolDraw2D
-
     mol = Chem.MolFromSmiles(smiles)
     canvas = rdMolDraw2D.MolDraw2DSVG(*size)
     options = canvas.drawOptions()

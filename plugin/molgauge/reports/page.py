@@ -8,6 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+lazy import jinja2
+
 from molgauge.contract import Property
 
 
@@ -49,7 +51,6 @@ def _rows(table: Mapping[str, Sequence[Any]]) -> list[tuple[Any, ...]]:
 
 @cache
 def _environment() -> Any:
-    import jinja2
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("molgauge.reports"),

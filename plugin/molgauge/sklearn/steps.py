@@ -1,13 +1,14 @@
 """Steps for a scikit-learn pipeline whose `X` is a column of structures."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
 from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError, options_of
 from molgauge.description import describe
@@ -17,9 +18,6 @@ from molgauge.registry import Registry
 from molgauge.training import train
 from molgauge.workers import Jobs
 from molgauge_structures import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _OPTION = "options__"
 
@@ -105,7 +103,7 @@ class MolgaugeRegressor(RegressorMixin, _Step):  # type: ignore[misc]
         values = self._values(X)
         return np.nan_to_num(values, nan=self.mean_) if self.refused == "mean" else values
 
-    def predict_frame(self, X: Any) -> "pd.DataFrame":
+    def predict_frame(self, X: Any) -> pd.DataFrame:
         """The whole of `molgauge.predict`: intervals, verdicts and the reasons for refusals."""
         check_is_fitted(self)
         structures = Sheet.of(X).structures()

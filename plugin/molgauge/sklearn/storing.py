@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import skops.io
 
 from molgauge.contract import MolgaugeError
 
@@ -50,7 +51,6 @@ def _check_uncompressed(payload: bytes) -> None:
 
 def _skops() -> Any:
     try:
-        import skops.io
+        return skops.io
     except ImportError as error:
         raise MolgaugeError("this estimator needs skops; install molgauge[sklearn]") from error
-    return skops.io

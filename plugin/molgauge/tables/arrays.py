@@ -1,33 +1,26 @@
 """Arrow columns to and from Python. They are built from buffers: `pa.array` imports pandas."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from molgauge.contract import MolgaugeError
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 BATCH_ROWS = 2000
 
 
 def strings_table(columns: Mapping[str, Sequence[str]]) -> pa.Table:
     """A table of text columns."""
-    import pyarrow as pa
-
     return pa.Table.from_arrays([strings(cells) for cells in columns.values()], list(columns))
 
 
 def with_columns(table: pa.Table, columns: Mapping[str, NDArray[Any]]) -> pa.Table:
     """`table` with more columns, as float64, int64, bool or text. NaN, None and masks are nulls."""
-    import pyarrow as pa
-
     added = [_column(values) for values in columns.values()]
     fields = [pa.field(name, array.type) for name, array in zip(columns, added, strict=True)]
     return pa.Table.from_arrays(table.columns + added, schema=pa.schema([*table.schema, *fields]))
@@ -45,7 +38,6 @@ def in_batches(names: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[
 
 
 def strings(cells: Sequence[str], missing: NDArray[np.bool_] | None = None) -> pa.Array:
-    import pyarrow as pa
 
     text = "".join(cells)
     pieces = cells if text.isascii() else [cell.encode(errors="replace") for cell in cells]
@@ -60,18 +52,14 @@ def strings(cells: Sequence[str], missing: NDArray[np.bool_] | None = None) -> p
 
 def as_text(column: pa.ChunkedArray) -> pa.Array:
     """Any column as it is spelled in a text file, with nothing for a null."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     try:
         text = column.cast(pa.string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, structs and raw bytes
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:  # lists, structs and raw bytes
         return strings(["" if cell is None else str(cell) for cell in column.to_pylist()])
     return pc.coalesce(text, strings([""])[0]).combine_chunks()
 
 
 def _column(values: NDArray[Any]) -> pa.Array:
-    import pyarrow as pa
 
     missing, data = np.ma.getmaskarray(values), np.ma.getdata(values)
     if data.dtype.kind == "f":
@@ -89,6 +77,5 @@ def _column(values: NDArray[Any]) -> pa.Array:
 
 
 def _bits(flags: NDArray[np.bool_]) -> pa.Buffer:
-    import pyarrow as pa
 
     return pa.py_buffer(np.packbits(flags, bitorder="little"))

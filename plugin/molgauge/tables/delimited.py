@@ -15,7 +15,7 @@ from molgauge.tables.columns import names_structures, resembles_structure
 from molgauge.tables.decimal_commas import with_decimal_points
 from molgauge.tables.headers import HEAD_ROWS, find_header, is_blank
 
-NumberedRows = Iterator[tuple[int, list[str]]]
+type NumberedRows = Iterator[tuple[int, list[str]]]
 
 _DELIMITERS = "\t;,|"
 _ONE_COLUMN = "\x1f"

@@ -12,7 +12,7 @@ from molgauge.tables.columns import (
     resembles_structure,
 )
 
-Row = Sequence[str]
+type Row = Sequence[str]
 
 HEAD_ROWS = 60
 _LOG = logging.getLogger("molgauge")

@@ -15,7 +15,7 @@ def as_mol_block(text: str) -> str | None:
     mol = _molecule(text)
     try:
         return None if mol is None else str(Chem.MolToMolBlock(mol))
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         return None
 
 

@@ -1,7 +1,5 @@
 """Opening a file or standard input, and choosing its reader."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import logging
@@ -14,12 +12,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
+
+lazy import pyarrow as pa
+lazy from charset_normalizer import from_bytes
 
 from molgauge.contract import MolgaugeError
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+lazy from molgauge.tables.delimited import read_delimited
+lazy from molgauge.tables.parquet import read_parquet
+lazy from molgauge.tables.sdf import read_sdf
+lazy from molgauge.tables.workbooks import read_workbook
 
 SDF_SUFFIXES = (".sdf", ".sd", ".mol")
 PARQUET_SUFFIXES = (".parquet", ".pq")
@@ -50,8 +52,6 @@ def read_batches(source: str | Path, column: str | None = None) -> Iterator[pa.T
 
 def read_table(source: str | Path, column: str | None = None) -> pa.Table:
     """Like `read_batches`, but whole."""
-    import pyarrow as pa
-
     return pa.concat_tables(read_batches(source, column))
 
 
@@ -77,17 +77,12 @@ def _read(stream: Any, suffix: str, column: str | None, stack: ExitStack) -> Ite
         shutil.copyfileobj(whole, stream)
     stream.seek(0)
     if head.startswith(_PARQUET):
-        from molgauge.tables.parquet import read_parquet
-
         return read_parquet(stream)
-    from molgauge.tables.workbooks import read_workbook
 
     return read_workbook(stream, column)
 
 
 def _read_text(lines: Iterator[str], suffix: str, column: str | None) -> Iterator[pa.Table]:
-    from molgauge.tables.delimited import read_delimited
-    from molgauge.tables.sdf import read_sdf
 
     top = list(islice(lines, 4))
     has_counts_line = len(top) == 4 and re.fullmatch(r"[ \d]+V[23]000\s*", top[3])
@@ -97,7 +92,6 @@ def _read_text(lines: Iterator[str], suffix: str, column: str | None) -> Iterato
 
 
 def _lines(stream: IO[bytes], head: bytes) -> Iterator[str]:
-    from charset_normalizer import from_bytes
 
     advice = "save it as CSV UTF-8"
     even = head + b"\n" * (len(head) % 2)  # as UTF-16 needs

@@ -11,6 +11,9 @@ from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
 
 from molgauge.contract import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS, as_text
@@ -35,8 +38,6 @@ def read_workbook(stream: IO[bytes], column: str | None) -> Iterator[pa.Table]:
 
 def _sheet(stream: IO[bytes], column: str | None) -> list[list[Any]]:
     """The cells of the first visible sheet that has structures, or else anything."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     _check_archive(stream)
     try:
         book = CalamineWorkbook.from_filelike(stream)
@@ -115,8 +116,6 @@ def _text(cell: Any) -> str:
 
 
 def write_workbook(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[bytes]) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
 
     if len(schema) > MAX_COLUMNS:
         raise _too_large(f"{MAX_COLUMNS:,} columns")

@@ -1,17 +1,17 @@
 """Writing tables to a file or to standard output."""
 
-from __future__ import annotations
-
 import gzip
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, redirect_stdout
 from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 from rdkit import rdBase
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from molgauge.contract import MolgaugeError
 from molgauge.tables.arrays import as_text, strings, strings_table
@@ -19,9 +19,9 @@ from molgauge.tables.atomic import atomic_path
 from molgauge.tables.columns import MOL_BLOCK, distinct_names, structure_column
 from molgauge.tables.notations import as_smiles, one_line
 from molgauge.tables.reading import PARQUET_SUFFIXES, SDF_SUFFIXES, format_suffix
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+lazy from molgauge.tables.parquet import write_parquet
+lazy from molgauge.tables.sdf import write_sdf
+lazy from molgauge.tables.workbooks import write_workbook
 
 _ONLY_READ = (".xls", ".xlsm", ".xlsb", ".ods")
 
@@ -63,16 +63,10 @@ def _write(
         raise MolgaugeError("there is no table to write")
     batches = chain([first], batches)
     if suffix in PARQUET_SUFFIXES:
-        from molgauge.tables.parquet import write_parquet
-
         write_parquet(first.schema, batches, stream)
     elif suffix == ".xlsx":
-        from molgauge.tables.workbooks import write_workbook
-
         write_workbook(first.schema, batches, stream)
     elif suffix in (".smi", *SDF_SUFFIXES):
-        from molgauge.tables.sdf import write_sdf
-
         top = first.slice(0, 50)
         name = structure_column(top.column_names, lambda n: top[n].to_pylist(), structures)
         if suffix == ".smi":
@@ -93,8 +87,6 @@ def _write_delimited(batches: Iterable[pa.Table], stream: IO[bytes], delimiter: 
 
 def _lines(columns: list[pa.Array], delimiter: str) -> bytes:
     """Arrow's own CSV writer quotes either every text or none."""
-    import pyarrow.compute as pc
-
     separator, quote, newline, nothing = strings([delimiter, '"', "\n", ""])
     special = f'{delimiter}"\r\n'
     is_alone = len(columns) == 1  # then an empty cell would be an empty line

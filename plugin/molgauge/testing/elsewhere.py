@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any
 
 from molgauge.workers import Workers
-from molgauge.workers.parcel import Item, Parcel, Result
+from molgauge.workers.parcel import Parcel
 
 
 class Elsewhere(Workers):
-    def stream(
+    def stream[Item, Result](
         self, function: Callable[[Item], Result], items: Iterable[Item], *_: Any, **__: Any
     ) -> Iterator[Result]:
         parcel = Parcel(function)

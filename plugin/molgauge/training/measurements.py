@@ -38,7 +38,7 @@ class Measurements:
         unit: str | Sequence[str] | None = None,
         column: str | None = None,
         registry: Registry | None = None,
-    ) -> "Measurements":
+    ) -> Measurements:
         registry = registry or Registry.installed()
         sheet = Sheet.of(data, column)
         columns = [sheet.name(name) for name in one_or_many(target)]
@@ -74,14 +74,14 @@ class Measurements:
     def __len__(self) -> int:
         return len(self.molecules)
 
-    def take(self, positions: ArrayLike) -> "Measurements":
+    def take(self, positions: ArrayLike) -> Measurements:
         """Some of the molecules, by position or under a mask, as a set of their own."""
         index = np.asarray(positions)
         return Measurements(
             self.molecules.take(index), self.values[index], self.properties, self.rows[index]
         )
 
-    def of(self, name: str) -> "Measurements":
+    def of(self, name: str) -> Measurements:
         """The molecules that have a value of one property, with that property alone."""
         column = [each.name for each in self.properties].index(name)
         known = self.take(np.isfinite(self.values[:, column]))
@@ -94,7 +94,7 @@ class Measurements:
             unused,
         )
 
-    def without(self, reasons: Mapping[int, str]) -> "Measurements":
+    def without(self, reasons: Mapping[int, str]) -> Measurements:
         """The same, less the molecules at some positions, which join `unused`."""
         dropped = {int(self.rows[position]): reason for position, reason in reasons.items()}
         unused = {p.name: {**dropped, **self.unused.get(p.name, {})} for p in self.properties}

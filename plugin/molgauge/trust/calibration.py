@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from molgauge.contract import Flag, Verdict
 from molgauge_structures import Floats
@@ -34,7 +35,7 @@ class Calibration:
     @classmethod
     def fit(
         cls, measured: Floats, held_out: Floats, spread: Floats, novelty: Floats
-    ) -> "Calibration | None":
+    ) -> Calibration | None:
         errors = np.abs(measured - held_out)
         if len(errors) < FEWEST_ROWS:
             return None
@@ -85,8 +86,6 @@ def _held_out_scales(signs: Floats, errors: Floats) -> Floats:
 
 def _weights(signs: Floats, errors: Floats) -> Floats:
     """Maximum likelihood for Laplace errors, shrunk so that a small set gets a near-even width."""
-    from scipy.optimize import minimize
-
     deviation = signs.std(axis=0)
     scale = np.where(deviation > 1e-9, deviation, np.inf)
     standard = signs / scale

@@ -35,7 +35,7 @@ class Domain:
     highest: float
 
     @classmethod
-    def of(cls, molecules: Molecules, values: Floats) -> "Domain":
+    def of(cls, molecules: Molecules, values: Floats) -> Domain:
         graphs = molecules.graphs
         _, skeleton = np.unique(graphs.skeleton_key, return_inverse=True)
         environments, environment = np.unique(graphs.environments.ravel(), return_inverse=True)

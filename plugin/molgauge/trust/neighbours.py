@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from scipy.sparse import csr_matrix
 
 from molgauge_structures import Floats, Hashes, Ints, Molecules
 
@@ -21,7 +22,7 @@ class Examples:
     held_out: Floats
     diagnostics: Mapping[str, Floats] = field(default_factory=dict)
 
-    def take(self, rows: Ints) -> "Examples":
+    def take(self, rows: Ints) -> Examples:
         diagnostics = {name: column[rows] for name, column in self.diagnostics.items()}
         smiles = [self.smiles[row] for row in rows]
         return Examples(smiles, self.measured[rows], self.held_out[rows], diagnostics)
@@ -72,7 +73,6 @@ def _features(molecules: Molecules) -> tuple[Ints, Hashes]:
 
 
 def _matrix(rows: Ints, features: Hashes, vocabulary: Hashes) -> Any:
-    from scipy.sparse import csr_matrix
 
     known = np.isin(features, vocabulary)
     entries = rows[known], np.searchsorted(vocabulary, features[known])

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.inputs import free_prefix
 from molgauge.prediction import ModelSource
@@ -15,9 +16,6 @@ from molgauge.validation.expectations import SUSPECT, Expectations, expectations
 from molgauge.validation.readings import Readings
 from molgauge.workers import Workers
 from molgauge_structures import Floats, Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["SUSPECT", "Audit", "audit_rows"]
 
@@ -66,7 +64,7 @@ class Audit:
         """What is appended to the user's table."""
         return _columns(self.dataset.sheet.names, self.scores, self.remarks)
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> pd.DataFrame:
         """The user's table, with `audit_score` and `audit_note`."""
         return self.dataset.sheet.frame_with(self.columns())
 

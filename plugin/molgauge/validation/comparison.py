@@ -5,9 +5,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.contract import MolgaugeError, make_options, unknown
 from molgauge.prediction.columns import Columns
@@ -19,9 +20,6 @@ from molgauge.validation.splits import TRAINING, Partition, Split, groups
 from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats, Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _DRAWS = 1000
 _TAILS = 0.025, 0.975
@@ -80,10 +78,8 @@ class Comparison:
             "notes": self.notes,
         }
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> pd.DataFrame:
         """The ranking."""
-        import pandas as pd
-
         ranks = dict.fromkeys(("rank", "rank_low", "rank_high"), "Int64")
         return pd.DataFrame(self.ranking).astype(ranks)
 

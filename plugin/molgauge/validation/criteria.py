@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import bdtr
 
 from molgauge.validation.randomisation import Randomisation
 from molgauge.validation.statistics import Scores
@@ -72,8 +73,6 @@ def _by_mae(scores: Scores, training_range: float) -> list[Criterion]:
 
 def _coverage(share: float, intervals: int) -> Criterion:
     """It fails only if so few hits would be rare luck for true 95 % intervals."""
-    from scipy.special import bdtr
-
     holds = share >= 0 and bdtr(round(share * intervals), intervals, _COVERAGE) >= _LUCK
     return _judged("Intervals", "coverage not significantly below 0.95", share, holds)
 

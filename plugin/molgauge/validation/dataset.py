@@ -36,7 +36,7 @@ class Dataset:
         unit: str | None = None,
         column: str | None = None,
         registry: Registry | None = None,
-    ) -> "Dataset":
+    ) -> Dataset:
         """Without `property` the target's name tells it, and any new name is the user's own."""
         registry, sheet = registry or Registry.installed(), Sheet.of(data, column)
         column = sheet.structure_column(column)

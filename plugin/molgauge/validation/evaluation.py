@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from molgauge.contract import Flag, Verdict
 from molgauge.inputs import free_prefix
@@ -18,9 +19,6 @@ from molgauge.validation.randomisation import Randomisation
 from molgauge.validation.splits import TRAINING
 from molgauge.validation.statistics import STATISTICS, Scores
 from molgauge_structures import Bools, Floats, Ints
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SIMILARITY = "similarity to training"
 """Among an assessment's details: of a molecule to the nearest one that its model carries."""
@@ -99,7 +97,7 @@ class Evaluation:
         folds = dataset.spread_out(self.folds, TRAINING)
         return _rows(dataset.measured_property.stem, dataset.sheet.names, rows, measured, folds)
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> pd.DataFrame:
         """The user's table, with each row's prediction, residual and side of the split."""
         return self.dataset.sheet.frame_with(self.columns())
 

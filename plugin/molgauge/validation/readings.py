@@ -25,7 +25,7 @@ class Readings:
     offset: float
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Readings":
+    def of(cls, dataset: Dataset) -> Readings:
         parsed = Rows.parse(dataset.sheet.structures(dataset.structure_column))
         written = numbers(dataset.sheet.cells(dataset.target), dataset.target)[0][parsed.row_of]
         target = dataset.measured_property

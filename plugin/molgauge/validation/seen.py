@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 from rdkit import Chem
+lazy from rdkit.Chem import rdEnumerateStereoisomers
 
 from molgauge.models import Evidence
 from molgauge.prediction import Predictor
@@ -39,16 +40,9 @@ def _seen(evidence: Evidence, molecules: Molecules) -> Bools:
 
 
 def _stereoisomers(smiles: str) -> Molecules:
-    try:
-        from rdkit.Chem import rdEnumerateStereoisomers as module
-
-        isomers = module.StereoisomerEnumerator
-    except ImportError:  # an older RDKit
-        from rdkit.Chem import EnumerateStereoisomers as module
-
-        isomers = module.EnumerateStereoisomers
     flat = Chem.MolFromSmiles(smiles)
     Chem.RemoveStereochemistry(flat)
-    options = module.StereoEnumerationOptions()
+    options = rdEnumerateStereoisomers.StereoEnumerationOptions()
     options.maxIsomers = _MOST_STEREOISOMERS
-    return Molecules.parse(map(Chem.MolToSmiles, [flat, *isomers(flat, options)]))
+    isomers = rdEnumerateStereoisomers.StereoisomerEnumerator(flat, options)
+    return Molecules.parse(map(Chem.MolToSmiles, [flat, *isomers]))

@@ -43,7 +43,7 @@ STATISTICS = {
 }
 """Every statistic's name, and its label in reports."""
 
-Scores = dict[str, float]
+type Scores = dict[str, float]
 
 
 def statistics(

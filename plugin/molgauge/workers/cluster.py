@@ -8,6 +8,9 @@ from functools import cache, partial
 from importlib.metadata import entry_points
 from typing import Any
 
+lazy from distributed import Client, KilledWorker
+lazy from distributed.comm import CommClosedError
+
 from molgauge.errors import MolgaugeError
 from molgauge.workers.parcel import Delivery, Parcel
 
@@ -18,8 +21,6 @@ CONNECT_SECONDS = 10
 def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
     """Leaving the block cancels whatever is still to do."""
     with _connect(address) as client:
-        from distributed import KilledWorker
-        from distributed.comm import CommClosedError
 
         def capacity() -> int:
             return max(sum(client.nthreads().values()), 1)
@@ -38,12 +39,11 @@ def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
 
 
 def _connect(address: str) -> Any:
+    # In two steps, as a client that fails to start and is not closed hangs the process at exit.
     try:
-        from distributed import Client
+        client = Client.__new__(Client)
     except ImportError as error:
         raise MolgaugeError("a cluster needs Dask: install molgauge's `dask` extra") from error
-    # In two steps, as a client that fails to start and is not closed hangs the process at exit.
-    client = Client.__new__(Client)
     try:
         Client.__init__(client, address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:

@@ -4,19 +4,18 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+
+lazy import cloudpickle
+lazy from threadpoolctl import ThreadpoolController
 
 from molgauge_structures import stop_interpreting
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Parcel:
     """A function that is pickled once, and unpickled once in each worker, with all it holds."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
-        import cloudpickle
 
         self.pickled: bytes = cloudpickle.dumps(function)
 
@@ -33,7 +32,7 @@ class Delivery(NamedTuple):
     """How many items they can work on at once, just now."""
 
 
-def on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:
+def on_one_thread[Item, Result](function: Callable[[Item], Result], item: Item) -> Result:
     """Threads slow down matrices this small, and would make results depend on the core count."""
     with _thread_pools().limit(limits=1):
         return function(item)
@@ -46,6 +45,5 @@ def _unpickled(pickled: bytes) -> Any:
 
 @cache
 def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 
+lazy import loky
+
 from molgauge.workers.parcel import Delivery, Parcel
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -17,7 +19,6 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 @contextmanager
 def in_pool(count: int, parcel: Parcel) -> Iterator[Delivery]:
-    import loky
 
     pool = loky.get_reusable_executor(
         count, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),)
@@ -31,7 +32,6 @@ def in_pool(count: int, parcel: Parcel) -> Iterator[Delivery]:
 
 @cache
 def cores() -> int:
-    import loky
 
     return int(loky.cpu_count())
 

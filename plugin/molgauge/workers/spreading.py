@@ -11,7 +11,7 @@ from typing import Any
 from molgauge.errors import MolgaugeError
 from molgauge.progress import Progress, ProgressBar, no_progress
 from molgauge.workers.cluster import on_cluster
-from molgauge.workers.parcel import Item, Parcel, Result, on_one_thread
+from molgauge.workers.parcel import Parcel, on_one_thread
 from molgauge.workers.pool import cores, in_pool
 
 _POLL_SECONDS = 0.5
@@ -29,7 +29,7 @@ class Workers:
     """The address of a Dask scheduler, whose workers then take the place of the pool."""
 
     @classmethod
-    def of(cls, jobs: "Jobs") -> "Workers":
+    def of(cls, jobs: Jobs) -> Workers:
         """What a caller's `jobs` means. Long work then shows a bar on a terminal."""
         if isinstance(jobs, Workers):
             return jobs
@@ -47,13 +47,13 @@ class Workers:
         """The processes of the pool."""
         return self.jobs or cores()
 
-    def map(
+    def map[Item, Result](
         self, function: Callable[[Item], Result], items: Sequence[Item], what: str
     ) -> list[Result]:
         """`function` of each item, in order. Both must be picklable."""
         return list(self.stream(function, items, what, len(items)))
 
-    def stream(
+    def stream[Item, Result](
         self,
         function: Callable[[Item], Result],
         items: Iterable[Item],
@@ -79,7 +79,7 @@ class Workers:
         if done != total:
             self.progress(what, done, done)
 
-    def _results(
+    def _results[Item, Result](
         self,
         function: Callable[[Item], Result],
         items: Iterator[Item],
@@ -95,7 +95,7 @@ class Workers:
         elif ahead:
             yield from self._in_parallel(Parcel(function), chain(ahead, items), report)
 
-    def _while_quick(
+    def _while_quick[Item, Result](
         self, function: Callable[[Item], Result], items: deque[Item], size: Callable[[Item], int]
     ) -> Iterator[tuple[Item, Result]]:
         """Takes items until the rest are worth a pool. One slow item may only be loading code."""
@@ -108,7 +108,7 @@ class Workers:
             paces.append((time.perf_counter() - start) / (size(item) or 1))
             yield item, result
 
-    def _in_parallel(
+    def _in_parallel[Item](
         self, parcel: Parcel, items: Iterator[Item], report: Callable[[], None]
     ) -> Iterator[tuple[Item, Any]]:
         pending: deque[tuple[Item, Future[Any]]] = deque()
@@ -126,5 +126,5 @@ class Workers:
                     report()
 
 
-Jobs = int | str | Workers | None
+type Jobs = int | str | Workers | None
 """A number of processes, the address of a Dask scheduler, or None for all cores."""

@@ -12,7 +12,7 @@ from molgauge_estimators.groups.patterns import Matcher
 from molgauge_structures import Bools, Floats, Graphs, Hashes, Ints
 from molgauge_structures.graphs import AROMATIC
 
-Groups = dict[str, Ints]
+type Groups = dict[str, Ints]
 """For each group that occurs, a row of atoms for each occurrence. -1 pads a shorter row."""
 
 _BOND_SYMBOLS = {1: "-", 2: "=", 3: "≡", AROMATIC: ":"}

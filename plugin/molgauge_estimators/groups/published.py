@@ -30,7 +30,7 @@ class GroupTable:
 
     @cached_property
     def _rows(self) -> list[dict[str, str]]:
-        lines = self._path.read_text(encoding="utf-8").splitlines()
+        lines = self._path.read_text().splitlines()
         return list(csv.DictReader(line for line in lines if not line.startswith("#")))
 
     @cached_property

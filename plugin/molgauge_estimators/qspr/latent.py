@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.spatial import KDTree
+lazy from scipy.spatial.distance import pdist
+lazy from scipy.stats import f
 
 from molgauge import MolgaugeError, Table, local_error
 from molgauge_estimators.linear import equation_table
@@ -58,7 +61,6 @@ class LatentModel(NamedTuple):
     distance_limit: float
 
     def read(self, standard: Floats, reliability_weights: Sequence[float]) -> Reading:
-        from scipy.spatial import KDTree
 
         x, rows = standard[:, self.columns], len(self.errors)
         shift, scores = x @ self.coefficients, x @ self.rotations.T
@@ -85,9 +87,6 @@ class LatentModel(NamedTuple):
 
 def fit_latent(sample: Sample, columns: Ints, count: int) -> tuple[LatentModel, dict[str, Table]]:
     """A model and its tables. With a `count` of 0, leave-one-out chooses the latent variables."""
-    from scipy.spatial.distance import pdist
-    from scipy.stats import f
-
     own = sample.inputs
     columns = columns[np.isfinite(own.deviation[columns])]
     x, y = own.standard(sample.matrix)[:, columns], sample.response

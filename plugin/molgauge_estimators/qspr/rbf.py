@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
 
 from molgauge import Estimates, Fit, MolgaugeError, State, Training, option
 from molgauge_estimators.qspr.base import (
@@ -81,7 +82,6 @@ class RadialBasisNetwork(StepwiseEstimator):
     options: RadialOptions
 
     def fit(self, training: Training) -> Fit:
-        from scipy.spatial.distance import cdist
 
         sample, spreads = self._selected(training), self.options.spreads
         standard, response = sample.inputs.standard(sample.matrix), sample.response
@@ -114,7 +114,6 @@ class RadialBasisNetwork(StepwiseEstimator):
         return self._outcome(sample, state, {"spreads": table}, ["leverage"])
 
     def _respond(self, state: State, matrix: Floats) -> Estimates:
-        from scipy.spatial.distance import cdist
 
         distances = cdist(Inputs(**state["inputs"]).standard(matrix), state["centres"])
         layer, outputs = OutputLayer(**state["layer"]), activations(distances, state["spread"])

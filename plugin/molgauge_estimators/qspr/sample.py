@@ -63,7 +63,7 @@ class Sample:
         names: Sequence[str],
         responses: Floats,
         excluded: Mapping[int, str],
-    ) -> "Sample":
+    ) -> Sample:
         expanded = descriptors.expand(names)
         values = descriptors.matrix(training.molecules, expanded)
         return cls(training, expanded, values, responses, excluded)
@@ -111,12 +111,12 @@ class Sample:
             raise MolgaugeError("every usable row holds the same molecule")
         return fold_of
 
-    def only(self, columns: Sequence[int] | Ints) -> "Sample":
+    def only(self, columns: Sequence[int] | Ints) -> Sample:
         """With fewer descriptors, and so perhaps with more usable rows."""
         names = [self.names[column] for column in columns]
         return replace(self, names=names, values=self.values[:, np.asarray(columns, int)])
 
-    def candidates(self, collinear: float) -> "Sample":
+    def candidates(self, collinear: float) -> Sample:
         """Without the descriptors that are often undefined, near-constant, or twins of another."""
         missing = np.isnan(np.delete(self.values, list(self.excluded), axis=0))
         defined = np.flatnonzero(missing.sum(axis=0) <= _MOST_UNDEFINED * len(missing))

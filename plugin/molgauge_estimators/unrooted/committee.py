@@ -12,7 +12,7 @@ from molgauge_gm.unrooted.batches import Batch
 from molgauge_gm.unrooted.network import whitening
 from molgauge_structures import Bools, Floats
 
-Member = Mapping[str, Any]
+type Member = Mapping[str, Any]
 """One network as a model file holds it."""
 
 _ENOL = "a 1,3-dicarbonyl, whose share of enol is uncertain"

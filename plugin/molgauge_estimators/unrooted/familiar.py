@@ -26,7 +26,7 @@ class Familiar(NamedTuple):
     @classmethod
     def of(
         cls, molecules: Molecules, measured: Floats, fitted: Floats, held_out: Estimates
-    ) -> "Familiar":
+    ) -> Familiar:
         """To reproduce a value is to do as well as on three in four held-out rows."""
         usual_error = np.nanquantile(np.abs(held_out.values - measured), 0.75, axis=0)
         keys, position = np.unique(molecules.graphs.key, return_inverse=True)

@@ -23,7 +23,7 @@ A3_PER_CM3_MOL = 3 / (4 * np.pi * 0.602214076)
 _ATMOSPHERE_BAR = 1.01325
 _ATOM_REFRACTION, _ATOM_VOLUME = 4.2, 15.0  # cm³/mol for a heavy atom with its hydrogens
 
-Conversion = Callable[[Floats, Molecules], Floats]
+type Conversion = Callable[[Floats, Molecules], Floats]
 
 
 def lorentz_lorenz(index: Floats) -> Floats:
