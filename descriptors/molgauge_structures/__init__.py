@@ -2,10 +2,17 @@
 
 from molgauge_structures.arrays import Bools, Floats, Hashes, Ints
 from molgauge_structures.compiled import kernel, stop_interpreting
-from molgauge_structures.errors import BadStructure
+from molgauge_structures.errors import BadStructure, NotAStructure
 from molgauge_structures.graphs import Graphs
-from molgauge_structures.molecules import Molecules
-from molgauge_structures.parsing import MAX_HEAVY_ATOMS, canonical_smiles, canonical_units
+from molgauge_structures.molecules import Kind, Molecules, molar_mass
+from molgauge_structures.numbering import atom_numbers
+from molgauge_structures.parsing import MAX_HEAVY_ATOMS
+from molgauge_structures.substances import (
+    Structure,
+    canonical_smiles,
+    canonical_units,
+    read_structure,
+)
 
 __all__ = [
     "MAX_HEAVY_ATOMS",
@@ -15,9 +22,15 @@ __all__ = [
     "Graphs",
     "Hashes",
     "Ints",
+    "Kind",
     "Molecules",
+    "NotAStructure",
+    "Structure",
+    "atom_numbers",
     "canonical_smiles",
     "canonical_units",
     "kernel",
+    "molar_mass",
+    "read_structure",
     "stop_interpreting",
 ]

@@ -1,24 +1,43 @@
 """A batch of valid structures, whose derived forms are made once and shared."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rdkit import Chem
+lazy from rdkit.Chem import rdMolDescriptors
 
-from molgauge_structures.arrays import Bools, Floats
+from molgauge_structures.arrays import Bools, Floats, Ints
 from molgauge_structures.graph_reader import read_graphs
 from molgauge_structures.graphs import Graphs
-from molgauge_structures.parsing import canonical_smiles
+from molgauge_structures.substances import canonical_smiles
 
 _TABLE = Chem.GetPeriodicTable()
 _ATOMIC_MASS = np.array([_TABLE.GetAtomicWeight(element) for element in range(119)])
 
 
+class Kind(IntEnum):
+    """What a pure substance is."""
+
+    MOLECULE = 0
+    POLYMER = 1
+    SALT = 2
+
+
+def molar_mass(smiles: str) -> float:
+    """In g/mol, of a canonical SMILES that may hold deuterium, as `Structure.labelled` does.
+
+    >>> round(molar_mass("[2H]O[2H]"), 2)
+    20.03
+    """
+    return float(rdMolDescriptors._CalcMolWt(Chem.MolFromSmiles(smiles)))
+
+
 class Molecules:
-    """Neutral, connected molecules and repeat units, each known by its canonical SMILES.
+    """Neutral molecules, repeat units and salts, each known by its canonical SMILES.
 
     Everything derives from that text, so nothing computed from a batch can depend on
     how a structure was written. Iterating gives RDKit molecules, which must not be changed.
@@ -53,8 +72,13 @@ class Molecules:
         return read_graphs(self.smiles)
 
     @cached_property
+    def kinds(self) -> Ints:
+        """The `Kind` of each."""
+        return np.array([("*" in smiles) + 2 * ("." in smiles) for smiles in self.smiles], int)
+
+    @cached_property
     def is_polymer(self) -> Bools:
-        return np.array(["*" in smiles for smiles in self.smiles], dtype=bool)
+        return np.equal(self.kinds, Kind.POLYMER)
 
     @cached_property
     def atom_masses(self) -> Floats:

@@ -11,6 +11,9 @@ from molgauge_structures.errors import BadStructure
 _NITRO = re.compile(r"\[N\+\]\(=O\)\[O-\]|O=\[N\+\]\(\[O-\]\)")
 _HYDROXYL = re.compile(r"^O[^=]|[^=]O(?:\)|$)|\[H|\[OH")  # or what may hide one
 _SURPLUS = re.compile(r":\d+\]|\[H[:\]]|@(?:SP|TB|OH|AL)")
+_ALL_BUT_ISOTOPES = Chem.RemoveHsParameters()
+_ALL_BUT_ISOTOPES.removeDefiningBondStereo = _ALL_BUT_ISOTOPES.removeDummyNeighbors = True
+_ALL_BUT_ISOTOPES.removeHydrides = _ALL_BUT_ISOTOPES.removeNontetrahedralNeighbors = True
 
 
 class _Shift:
@@ -53,7 +56,7 @@ def normalised(mol: Chem.Mol, smiles: str) -> str:
     original = mol
     if _SURPLUS.search(smiles):
         mol = _without_surplus(mol)
-    if "+" in smiles and "+" in _NITRO.sub("", smiles):
+    if "+" in smiles and "+" in _NITRO.sub("", smiles) and not Chem.GetFormalCharge(mol):
         mol = rdMolStandardize.Uncharger().uncharge(
             _AZIDE_OR_DIAZO.everywhere(_YLIDE.everywhere(mol))
         )
@@ -107,4 +110,4 @@ def _without_surplus(mol: Chem.Mol) -> Chem.Mol:
             atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
         if atom.GetAtomicNum() == 1 and atom.GetDegree() > 1:
             raise BadStructure("a bridging hydrogen")
-    return Chem.RemoveAllHs(mol)
+    return Chem.RemoveHs(mol, _ALL_BUT_ISOTOPES)

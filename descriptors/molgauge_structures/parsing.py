@@ -3,17 +3,9 @@
 import re
 
 from rdkit import Chem, rdBase
-from rdkit.Chem import rdqueries
 
-from molgauge_structures.errors import BadStructure
-from molgauge_structures.kekule import may_have_other_forms, preferred_form
-from molgauge_structures.normalising import (
-    may_be_enol,
-    normalised,
-    preferred_tautomer,
-    without_handedness,
-)
-from molgauge_structures.repeat_units import canonical_repeat_unit
+from molgauge_structures.errors import BadStructure, NotAStructure
+from molgauge_structures.normalising import preferred_tautomer
 
 MAX_HEAVY_ATOMS = 1000
 MAX_RINGS = 150
@@ -25,43 +17,15 @@ _NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
 _TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
 _PLAIN = re.compile(r"(?:[BCNOPSFIlrcnops0-9()=#-]++|\[(?:nH|[Nn]\+|O-|Si|CH?)\])++")
 _LONE_CENTRE = re.compile(r"[^@]*\[C@@?H?\][^@|]*")
-_UNUSUAL = re.compile(r"[.*$~<>:]|\[(?!nH\])")
 _PLAIN_CHECKS = Chem.SANITIZE_ALL ^ (
     Chem.SANITIZE_SETCONJUGATION
     | Chem.SANITIZE_SETHYBRIDIZATION
     | Chem.SANITIZE_CLEANUP_ORGANOMETALLICS
     | Chem.SANITIZE_CLEANUPCHIRALITY
 )
-_RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 
 
-def canonical_smiles(structure: object) -> str:
-    """The canonical SMILES of a molecule or a repeat unit, the same for its mirror image.
-
-    Takes SMILES, InChI, a MOL block, an RDKit molecule or its binary form.
-    Raises `BadStructure` for anything but one neutral, closed-shell structure.
-    """
-    units = canonical_units(structure)
-    if len(units) > 1:
-        raise BadStructure("a copolymer, where one repeat unit is needed")
-    return units[0]
-
-
-def canonical_units(structure: object) -> list[str]:
-    """Like `canonical_smiles`, but a copolymer gives its repeat units, in the order written."""
-    mol = _read(structure)
-    try:
-        smiles = Chem.MolToSmiles(mol)
-        if _UNUSUAL.search(smiles) or may_be_enol(smiles) or may_have_other_forms(mol, smiles):
-            return _checked_units(mol, smiles)
-        return [smiles]
-    except BadStructure:
-        raise
-    except (ValueError, RuntimeError) as error:
-        raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
-
-
-def _read(structure: object) -> Chem.Mol:
+def parse(structure: object) -> Chem.Mol:
     if isinstance(structure, str):
         return _read_text(structure)
     if isinstance(structure, bytes):
@@ -96,9 +60,9 @@ def _read_text(text: str) -> Chem.Mol:
     if stripped.startswith("InChI="):
         return _read_inchi(stripped)
     if _NAME.match(stripped):
-        raise BadStructure(_explain(stripped))
+        raise NotAStructure(_explain(stripped))
     stray = stripped[match.end() if (match := _SMILES.match(stripped)) else 0]
-    raise BadStructure(f"not valid SMILES: it holds {'a space' if stray == ' ' else repr(stray)}")
+    raise NotAStructure(f"not valid SMILES: it holds {'a space' if stray == ' ' else repr(stray)}")
 
 
 def _read_smiles(smiles: str, has_extension: bool = False) -> Chem.Mol:
@@ -110,7 +74,7 @@ def _read_smiles(smiles: str, has_extension: bool = False) -> Chem.Mol:
         _check_size(Chem.MolFromSmiles(smiles, sanitize=False))
     mol = Chem.MolFromSmiles(smiles)
     if mol is None:
-        raise BadStructure(_explain(smiles))
+        raise NotAStructure(_explain(smiles))
     if has_extension and _is_mixture_of_diastereomers(mol):
         for atom in mol.GetAtoms():
             atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
@@ -184,34 +148,3 @@ def _is_mixture_of_diastereomers(mol: Chem.Mol) -> bool:
         and len(group.GetAtoms()) < centres
         for group in mol.GetStereoGroups()
     )
-
-
-def _checked_units(mol: Chem.Mol, smiles: str) -> list[str]:
-    if "." in smiles:
-        parts = Chem.GetMolFrags(mol, asMols=True)
-        if all("*" in part for part in smiles.split(".")):
-            return [unit for part in parts for unit in canonical_units(part)]
-        is_salt = any(Chem.GetFormalCharge(part) for part in parts)
-        raise BadStructure(f"a {'salt' if is_salt else 'mixture'}: one molecule is needed")
-    if "[" in smiles:
-        _check_atoms(mol, smiles)
-    if re.search(r"[$~<>]", smiles):
-        raise BadStructure("a dative, quadruple or unspecified bond")
-    if re.search(r":(?!\d+\])", smiles):
-        raise BadStructure("an aromatic bond outside an aromatic ring")
-    smiles = normalised(mol, smiles)
-    if may_have_other_forms(mol, smiles):
-        smiles = preferred_form(smiles)
-    return [canonical_repeat_unit(smiles) if "*" in smiles else without_handedness(smiles)]
-
-
-def _check_atoms(mol: Chem.Mol, smiles: str) -> None:
-    if not mol.GetNumHeavyAtoms():
-        raise BadStructure("no heavy atom")
-    if charge := Chem.GetFormalCharge(mol):
-        raise BadStructure(f"an ion, with a net charge of {charge:+}")
-    if isotope := re.search(r"\[(\d+[A-Za-z][a-z]?)", smiles):
-        raise BadStructure(f"holds the isotope {isotope[1]}; models know natural abundance only")
-    radicals = mol.GetAtomsMatchingQuery(_RADICAL)
-    if len(radicals):
-        raise BadStructure(f"a radical on {radicals[0].GetSymbol()}; is a hydrogen missing?")

@@ -19,7 +19,7 @@ _UNSTATED = -1
 _RING_LABELS = 1024
 _LOWER = 32
 _ZERO, _NINE, _SMALL_A, _SMALL_Z, _H, _AT, _PLUS, _MINUS = b"09azH@+-"
-_OPEN, _CLOSE, _OPEN_ATOM, _CLOSE_ATOM, _PERCENT, _END = b"()[]%\n"
+_OPEN, _CLOSE, _OPEN_ATOM, _CLOSE_ATOM, _PERCENT, _DOT, _END = b"()[]%.\n"
 _DOUBLE, _TRIPLE, _COLON, _UP, _DOWN, _SMALL_L, _SMALL_R = b"=#:/\\lr"
 
 
@@ -64,6 +64,8 @@ def _scan(text: Ints, count: int, symbols: Ints) -> tuple[Ints, Ints, Ints]:
         if letter == _END:
             molecule += 1
             first_atom[molecule] = atom
+            previous = -1
+        elif letter == _DOT:
             previous = -1
         elif letter == _OPEN:
             branches[depth] = previous

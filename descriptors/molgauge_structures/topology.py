@@ -46,8 +46,8 @@ def smallest_rings(first_atom: Ints, first_bond: Ints, neighbour: Ints) -> tuple
     work = np.zeros((3, len(of_atom)), np.int32)
     for molecule in range(len(first_atom) - 1):
         first, end = first_atom[molecule], first_atom[molecule + 1]
-        if first_bond[end] - first_bond[first] < 2 * (end - first):
-            continue  # a tree
+        if _is_forest(first_bond, neighbour, first, end):
+            continue
         for atom in range(first, end):
             for bond in range(first_bond[atom], first_bond[atom + 1]):
                 other = neighbour[bond]
@@ -60,6 +60,18 @@ def smallest_rings(first_atom: Ints, first_bond: Ints, neighbour: Ints) -> tuple
                 if size and (of_atom[atom] == 0 or size < of_atom[atom]):
                     of_atom[atom] = size
     return of_atom, of_bond
+
+
+@kernel
+def _is_forest(first_bond: Ints, neighbour: Ints, first: int, end: int) -> bool:
+    """In the order of a SMILES, only an atom that closes a ring has two earlier neighbours."""
+    for atom in range(first, end):
+        earlier = 0
+        for bond in range(first_bond[atom], first_bond[atom + 1]):
+            earlier += neighbour[bond] < atom
+        if earlier > 1:
+            return False
+    return True
 
 
 @kernel

@@ -158,7 +158,7 @@ def test_a_copolymer_keeps_the_order_of_its_units():
         ("c1cccc1", "kekulised"),
         ("CCO.O", "mixture"),
         ("*CC*.CCO", "mixture"),
-        ("C[NH3+].[Cl-]", "salt"),
+        ("[Na+].[Cl-]", "metal Na"),
         ("C[NH3+]", "net charge"),
         ("C[CH2]", "radical on C"),
         ("[2H]O[2H]", "isotope 2H"),
