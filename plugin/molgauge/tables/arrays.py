@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 
 BATCH_ROWS = 2000
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 
 
 @contextmanager

@@ -3,28 +3,33 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
-from rdkit import Chem, rdBase
-
-from molgauge.contract import MolgaugeError, unknown
+from molgauge.errors import MolgaugeError, unknown
+from molgauge.tables.cells import GAPS, Recogniser, is_structure, is_substance
 
 MOL_BLOCK = "molblock"
 
-# In order of preference: a table that has two of these notations describes one molecule twice.
-_NOTATIONS = [re.compile(name) for name in (f"^{MOL_BLOCK}", "smiles|^smi(le)?$", "inchi(?!key)")]
-_VAGUE_NAMES = {"structure", "mol", "molecule", "romol", "molfile", "repeatunit"}
-# Any other word beside the notation may be a role, as in `solvent smiles`.
-_PLAIN_NAME = re.compile(
-    rf"{MOL_BLOCK}.*|(canonical|isomeric|connectivity|standard|std|rdkit|cx|p)*"
-    r"(smi|smiles?|inchi)(string|code|canonical|isomeric)?"
+_KIND = "(canonical|connectivity|standard|std|rdkit|cx|p)*"
+# In order of preference: a table that has two of these describes one molecule twice.
+_PLAIN_HEADINGS = (
+    f"{MOL_BLOCK}.*",
+    f"{_KIND}(isomeric|iso){_KIND}smiles|smilesisomeric",
+    "smi|smiles?(string|code)?",
+    f"{_KIND}(smi|smiles?)(string|code|canonical)?",
+    f"{_KIND}inchi(string|code)?",
+    "structure|mol|molecule|romol|molfile|repeatunit",
 )
+_PLAIN = re.compile("|".join(_PLAIN_HEADINGS))
+# Any other word beside the notation may be a role, as in `solvent smiles`.
+_NOTATION = re.compile("smiles|inchi(?!key)")
+_DERIVED = re.compile("ready|desalt|nosalt|strip|parent|neutrali[sz]ed|scaffold|murcko")
 _FORMULA = re.compile("formula|formel|formule|^mf$")  # as SMILES, CO would be methanol
-_ATOM = r"Cl|Br|[BCNOPSFIbcnops*]|\[[^\]\s]+\]"
-_SMILES = re.compile(rf"(?:{_ATOM})(?:{_ATOM}|[-0-9()=#$:/\\.%])*+(?: +\|.*\|)?")
-_INCHI = re.compile(r"InChI=\S+")
-_COUNTS_LINE = re.compile(r"^(?!  0  0.*V2000).*V[23]000\s*$", re.MULTILINE)
-_LONGEST_PARSED = 300
+_CAS = re.compile(r"cas(rn|no|nr|number|nummer|registrynumber)?[.#]?")
+_NAME = re.compile("(compound|chemical|substance|molecule|iupac|preferred|common|trivial)?(name)?")
+_FLAGS = ("N", "NO", "F", "P", "S", "B", "I")
+_SAMPLE = 50
 
 
 def named_column(names: Sequence[str], wanted: str) -> str:
@@ -41,56 +46,106 @@ def named_column(names: Sequence[str], wanted: str) -> str:
 
 
 def structure_column(
-    names: Sequence[str], sample: Callable[[str], Sequence[object]], wanted: str | None = None
+    names: Sequence[str],
+    sample: Callable[[str], Sequence[object]],
+    wanted: str | None = None,
+    recognise: Recogniser | None = None,
 ) -> str:
-    """The column of structures, by name or else by content; `sample` gives its first values."""
+    """The column of structures, found by its heading or else by its content.
+
+    Args:
+        names: The table's columns.
+        sample: Gives the first cells of a column.
+        wanted: The user's choice, if there is one.
+        recognise: Tells whether a text is a name or a CAS number. It is asked only if no column
+            holds structures.
+
+    Raises:
+        MolgaugeError: If no column fits, or several fit equally.
+
+    >>> table = {"id": ["7"], "compound": ["CCO"]}
+    >>> structure_column(list(table), table.__getitem__)
+    'compound'
+    """
     if wanted is not None:
         return named_column(names, wanted)
-    by_notation = [[n for n in names if notation.search(folded(n))] for notation in _NOTATIONS]
-    if len(names) == 1 and not _FORMULA.search(folded(names[0])):
+    headings = {name: folded(name) for name in names if not _FORMULA.search(folded(name))}
+    if len(names) == len(headings) == 1:
         return names[0]
-    by_name = [*by_notation, [name for name in names if folded(name) in _VAGUE_NAMES]]
-    filled = ([n for n in group if _has_structures(n, sample(n))] for group in by_name)
-    found = (
-        next(filter(None, filled), None)
-        or [name for name in names if folded(name) in ("smiles", MOL_BLOCK)][:1]
-        or [name for name in names if _holds_structures(name, sample(name))]
-        or next(filter(None, by_name), [])
-    )
-    named = {name for group in by_notation for name in group}
-    if found and found[0] in named and not _PLAIN_NAME.fullmatch(folded(found[0])):
-        found = found + [n for n in names if n not in named and _holds_structures(n, sample(n))]
+
+    @cache
+    def filled(name: str) -> list[object]:
+        return [cell for cell in sample(name)[:_SAMPLE] if str(cell).strip() not in GAPS]
+
+    found = next(filter(None, _candidates(headings, filled, recognise)), [])
     if len(found) > 1:
         raise MolgaugeError(f"the structures could be in {_either(found)}; name the column to use")
     if not found:
         listed = ", ".join(f"'{name}'" for name in names[:15])
-        raise MolgaugeError(f"no column holds SMILES, InChI or MOL blocks; there are {listed}")
+        also = ", names or CAS numbers" if recognise else ""
+        raise MolgaugeError(f"no column holds structures{also}; the columns are {listed}")
     return found[0]
+
+
+def _candidates(
+    headings: Mapping[str, str],
+    filled: Callable[[str], list[object]],
+    recognise: Recogniser | None,
+) -> Iterator[list[str]]:
+    """Groups of columns, best first. Later ones cost more, and are seldom reached."""
+    plain = [[n for n, h in headings.items() if re.fullmatch(p, h)] for p in _PLAIN_HEADINGS]
+    for group in plain:
+        yield [name for name in group if any(map(is_structure, filled(name)))]
+    yield [n for n, h in headings.items() if h in ("smiles", MOL_BLOCK) and filled(n)][:1]
+    noted = [name for name, heading in headings.items() if _NOTATION.search(heading)]
+    shares = {name: share(filled(name), is_structure) for name in headings}
+    found = [name for name in headings if shares[name] >= 0.5 or (shares[name] and name in noted)]
+    whole = [name for name in found if not _DERIVED.search(headings[name])]
+    if set(whole) <= set(noted):
+        yield [name for name in whole if "smiles" in headings[name]]
+    yield from (whole, found)
+    if recognise:
+        yield from _name_candidates(headings, filled, cache(recognise))
+    yield from (*plain, noted)
+
+
+def _name_candidates(
+    headings: Mapping[str, str], filled: Callable[[str], list[object]], recognise: Recogniser
+) -> Iterator[list[str]]:
+    """A name and a CAS number describe one substance, so the better known of the two is taken."""
+
+    def known(name: str) -> float:
+        return share(filled(name), lambda cell: is_substance(cell, recognise))
+
+    headed = [name for name, heading in headings.items() if names_substances(heading)]
+    headed.sort(key=lambda name: (-known(name), not _CAS.fullmatch(headings[name])))
+    yield [name for name in headed[:1] if known(name)]
+    found = [name for name in headings if known(name) >= 0.5]
+    numbers = [n for n in found if all(re.fullmatch(r"[-\d ]+", str(c)) for c in filled(n))]
+    if len(numbers) == 1 and len(found) == 2:
+        yield sorted(found, key=lambda name: (-known(name), name not in numbers))[:1]
+    yield found
+    yield [name for name in headed[:1] if not filled(name) or _CAS.fullmatch(headings[name])]
+
+
+def share(cells: Sequence[object], fits: Callable[[object], bool]) -> float:
+    """The share of the cells that fit. The N of a column of Y and N is not ammonia."""
+    found = [cell for cell in cells if fits(cell)]
+    return 0 if all(str(cell).strip() in _FLAGS for cell in found) else len(found) / len(cells)
 
 
 def names_structures(cell: str, wanted: str | None = None) -> bool:
     """Whether a cell reads like the heading of a structure column."""
     name = folded(cell)
-    if name in _VAGUE_NAMES or (wanted is not None and name == folded(wanted)):
+    if wanted is not None and name == folded(wanted):
         return True
-    return "=" not in name and any(notation.search(name) for notation in _NOTATIONS)
+    return "=" not in name and bool(_PLAIN.fullmatch(name) or _NOTATION.search(name))
 
 
-def resembles_structure(text: str) -> bool:
-    """Whether a text is spelled like SMILES or an InChI, be it valid or not."""
-    return bool(_SMILES.fullmatch(text.strip()) or _INCHI.fullmatch(text.strip()))
-
-
-def is_structure(cell: object) -> bool:
-    """Whether a cell holds a structure. Headings such as `No` and `Pc` only resemble one."""
-    if not isinstance(cell, str):
-        return isinstance(cell, Chem.Mol)
-    if not resembles_structure(cell):
-        return "M  END" in cell and bool(_COUNTS_LINE.search(cell))
-    if len(cell) > _LONGEST_PARSED or "InChI=" in cell:
-        return True
-    with rdBase.BlockLogs():
-        return Chem.MolFromSmiles(cell.strip()) is not None
+def names_substances(cell: str) -> bool:
+    """Whether a cell reads like the heading of a column of names or CAS numbers."""
+    name = folded(cell)
+    return bool(name and (_CAS.fullmatch(name) or _NAME.fullmatch(name)))
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:
@@ -108,21 +163,6 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 def folded(name: object) -> str:
     """A name without its case and spacing."""
     return re.sub(r"[\s_\-\ufeff\u200b]", "", unicodedata.normalize("NFKC", str(name))).casefold()
-
-
-def _has_structures(name: str, cells: Sequence[object]) -> bool:
-    """Whether any cell is a structure. The N of a column of Y and N is not ammonia."""
-    found = (str(cell).strip() for cell in cells if is_structure(cell))
-    is_plain = bool(_PLAIN_NAME.fullmatch(folded(name)))
-    return any(is_plain or text not in ("N", "NO", "F", "P", "S", "B", "I") for text in found)
-
-
-def _holds_structures(name: str, cells: Sequence[object]) -> bool:
-    """Whether most cells are."""
-    filled = [cell for cell in cells[:50] if str(cell).strip() not in ("", "None", "nan", "<NA>")]
-    if _FORMULA.search(folded(name)) or not _has_structures(name, filled):
-        return False
-    return 2 * sum(map(is_structure, filled)) >= len(filled)
 
 
 def _either(names: Sequence[str]) -> str:

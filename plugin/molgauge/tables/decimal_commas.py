@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import strings
 
 _NUMBER = r"\s*[-+\u2212]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?\s*"

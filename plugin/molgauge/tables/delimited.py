@@ -9,9 +9,10 @@ from itertools import chain, islice
 
 import pyarrow as pa
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import in_batches
-from molgauge.tables.columns import names_structures, resembles_structure
+from molgauge.tables.cells import resembles_structure
+from molgauge.tables.columns import names_structures
 from molgauge.tables.decimal_commas import with_decimal_points
 from molgauge.tables.headers import HEAD_ROWS, find_header, is_blank
 

@@ -5,12 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from molgauge.tables.columns import (
-    distinct_names,
-    is_structure,
-    names_structures,
-    resembles_structure,
-)
+from molgauge.tables.cells import is_structure, resembles_structure
+from molgauge.tables.columns import distinct_names, names_structures
 
 type Row = Sequence[str]
 

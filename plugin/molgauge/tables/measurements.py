@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge_structures import Floats
 
 _THIN_SPACES_AND_APOSTROPHE = "\xa0\u2009\u202f\u2019"

@@ -6,7 +6,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS
 from molgauge.tables.columns import distinct_names
 

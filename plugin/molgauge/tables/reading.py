@@ -17,7 +17,9 @@ from typing import IO, Any
 lazy import pyarrow as pa
 lazy from charset_normalizer import from_bytes
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
+from molgauge.tables.cells import Recogniser
+from molgauge.tables.origins import joined, with_source
 lazy from molgauge.tables.delimited import read_delimited
 lazy from molgauge.tables.parquet import read_parquet
 lazy from molgauge.tables.sdf import read_sdf
@@ -31,7 +33,13 @@ _CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_batches(source: str | Path, column: str | None = None) -> Iterator[pa.Table]:
+def read_batches(
+    source: str | Path,
+    column: str | None = None,
+    *,
+    sheet: str | None = None,
+    recognise: Recogniser | None = None,
+) -> Iterator[pa.Table]:
     """A file, or `-` for standard input, as one or more tables of one schema.
 
     `column`, the name of the structure column, helps to find the header below a title.
@@ -40,7 +48,8 @@ def read_batches(source: str | Path, column: str | None = None) -> Iterator[pa.T
     try:
         with ExitStack() as stack:
             stream = sys.stdin.buffer if source == "-" else stack.enter_context(_open(source))
-            yield from _read(stream, format_suffix(source), column, stack)
+            for batch in _read(stream, format_suffix(source), column, sheet, stack):
+                yield with_source(batch, Path(label).name)
     except FileNotFoundError as error:
         raise MolgaugeError(f"no such file: {source}") from error
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -50,9 +59,15 @@ def read_batches(source: str | Path, column: str | None = None) -> Iterator[pa.T
         raise MolgaugeError(f"cannot read {label}: {cause}") from error
 
 
-def read_table(source: str | Path, column: str | None = None) -> pa.Table:
+def read_table(
+    source: str | Path,
+    column: str | None = None,
+    *,
+    sheet: str | None = None,
+    recognise: Recogniser | None = None,
+) -> pa.Table:
     """Like `read_batches`, but whole."""
-    return pa.concat_tables(read_batches(source, column))
+    return joined(list(read_batches(source, column, sheet=sheet, recognise=recognise)))
 
 
 def format_suffix(path: str | Path) -> str:
@@ -64,12 +79,14 @@ def _open(path: str | Path) -> IO[bytes]:
     return Path(path).open("rb")
 
 
-def _read(stream: Any, suffix: str, column: str | None, stack: ExitStack) -> Iterator[pa.Table]:
+def _read(
+    stream: Any, suffix: str, column: str | None, sheet: str | None, stack: ExitStack
+) -> Iterator[pa.Table]:
     # Ending on a whole line leaves no character cut in two.
     head = stream.read(_HEAD_BYTES) + stream.readline(_HEAD_BYTES)
     whole = io.BufferedReader(_Rewound(head, stream))
     if head.startswith(_GZIP):
-        return _read(gzip.GzipFile(fileobj=whole), suffix, column, stack)
+        return _read(gzip.GzipFile(fileobj=whole), suffix, column, sheet, stack)
     if not head.startswith((_PARQUET, *_WORKBOOKS)):
         return _read_text(_lines(whole, head), suffix, column)
     if isinstance(stream, gzip.GzipFile) or not stream.seekable():
@@ -79,7 +96,7 @@ def _read(stream: Any, suffix: str, column: str | None, stack: ExitStack) -> Ite
     if head.startswith(_PARQUET):
         return read_parquet(stream)
 
-    return read_workbook(stream, column)
+    return read_workbook(stream, column, sheet)
 
 
 def _read_text(lines: Iterator[str], suffix: str, column: str | None) -> Iterator[pa.Table]:

@@ -10,7 +10,7 @@ from typing import IO
 import pyarrow as pa
 from rdkit import Chem, rdBase
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import as_text, in_batches
 from molgauge.tables.columns import MOL_BLOCK, distinct_names
 from molgauge.tables.notations import as_mol_block, one_line

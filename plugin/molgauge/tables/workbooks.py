@@ -15,9 +15,10 @@ lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEn
 lazy from xlsxwriter import Workbook
 lazy from xlsxwriter.exceptions import FileCreateError
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError, unknown
 from molgauge.tables.arrays import BATCH_ROWS, as_text
-from molgauge.tables.columns import is_structure, names_structures
+from molgauge.tables.cells import is_structure
+from molgauge.tables.columns import names_structures
 from molgauge.tables.headers import HEAD_ROWS, find_header, is_blank
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -26,8 +27,8 @@ _LARGEST_EXACT = 10**15  # Excel keeps 15 digits
 _DATE_FORMATS = {datetime.date: "yyyy-mm-dd", datetime.datetime: "yyyy-mm-dd hh:mm:ss"}
 
 
-def read_workbook(stream: IO[bytes], column: str | None) -> Iterator[pa.Table]:
-    rows = _sheet(stream, column)
+def read_workbook(stream: IO[bytes], column: str | None, sheet: str | None) -> Iterator[pa.Table]:
+    rows = _sheet(stream, column, sheet)
     names, start = find_header(_top(rows), column)
     rows = [row for row in rows[start:] if len(names) == 1 or not is_blank(list(map(_text, row)))]
     columns = [_typed([row[place] for row in rows]) for place in range(len(names))]
@@ -36,15 +37,17 @@ def read_workbook(stream: IO[bytes], column: str | None) -> Iterator[pa.Table]:
         yield table.slice(offset, BATCH_ROWS)
 
 
-def _sheet(stream: IO[bytes], column: str | None) -> list[list[Any]]:
+def _sheet(stream: IO[bytes], column: str | None, wanted: str | None) -> list[list[Any]]:
     """The cells of the first visible sheet that has structures, or else anything."""
     _check_archive(stream)
     try:
         book = CalamineWorkbook.from_filelike(stream)
+        if wanted is not None and wanted not in book.sheet_names:
+            raise unknown("sheet", wanted, book.sheet_names)
         sheets = {
             sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
+            if (sheet.name == wanted if wanted else sheet.visible == SheetVisibleEnum.Visible)
         }
     except CalamineError as error:
         raise _damaged(error) from error

@@ -13,17 +13,24 @@ from rdkit import rdBase
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from molgauge.contract import MolgaugeError
+from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import as_text, strings, strings_table
 from molgauge.tables.atomic import atomic_path
 from molgauge.tables.columns import MOL_BLOCK, distinct_names, structure_column
 from molgauge.tables.notations import as_smiles, one_line
+from molgauge.tables.origins import without_origin
 from molgauge.tables.reading import PARQUET_SUFFIXES, SDF_SUFFIXES, format_suffix
 lazy from molgauge.tables.parquet import write_parquet
 lazy from molgauge.tables.sdf import write_sdf
 lazy from molgauge.tables.workbooks import write_workbook
 
 _ONLY_READ = (".xls", ".xlsm", ".xlsb", ".ods")
+
+
+def check_destination(path: str | Path | None, source: object = None) -> None:
+    """Refuse an output that cannot be written without losing data, before any work is done."""
+    if (suffix := format_suffix(path or "")) in _ONLY_READ:
+        raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
 
 
 def write_batches(
@@ -46,8 +53,7 @@ def write_batches(
             raise MolgaugeError(f"cannot write the output: {error.strerror or error}") from error
         return
     suffix = format_suffix(destination)
-    if suffix in _ONLY_READ:
-        raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
+    check_destination(destination)
     with atomic_path(destination) as path, ExitStack() as stack:
         stream: Any = stack.enter_context(path.open("wb"))
         if str(destination).lower().endswith(".gz"):
@@ -58,6 +64,7 @@ def write_batches(
 def _write(
     batches: Iterator[pa.Table], stream: IO[bytes], suffix: str, structures: str | None
 ) -> None:
+    batches = map(without_origin, batches)
     first = next(batches, None)
     if first is None:
         raise MolgaugeError("there is no table to write")
