@@ -9,7 +9,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 @pytest.fixture(autouse=True, scope="session")
 def _compiled_kernels():
-    """So that the last digits do not depend on which test runs first."""
+    """The tests repay loading numba many times over."""
     from molgauge_structures import stop_interpreting
 
     stop_interpreting()

@@ -52,9 +52,9 @@ def test_the_graphs_agree_with_rdkit():
 
 def test_interpreted_and_compiled_kernels_agree(monkeypatch):
     smiles = Molecules.parse(["C/C=C\\[C@H]1CC[C@H](Cl)c2ccccc21", "*CC(*)Cl"]).smiles
-    monkeypatch.setattr(Kernel, "seconds_to_interpret", 1e9)
+    monkeypatch.setattr(Kernel, "numbers_to_interpret", 10**9)
     interpreted = Molecules(smiles).graphs
-    monkeypatch.setattr(Kernel, "seconds_to_interpret", 0)
+    monkeypatch.setattr(Kernel, "numbers_to_interpret", 0)
     for one, other in zip(interpreted, Molecules(smiles).graphs, strict=True):
         np.testing.assert_array_equal(one, other)
 
