@@ -22,6 +22,10 @@ jobs:
         with:
           python-version-file: .python-version
           cache: pip
+      - uses: actions/setup-java@v5 # for OPSIN
+        with:
+          distribution: temurin
+          java-version: 21
       - run: python -m pip install -e ".[test,lint]"
       - run: python -m pytest -n auto
       - run: python .ci/checks.py lint wheel git

@@ -1,0 +1,1 @@
+"""Names, abbreviations and CAS numbers."""
