@@ -1,0 +1,1 @@
+"""Rebuild the table of measured values."""
