@@ -1,5 +1,9 @@
 """One reproducible conformer of a molecule, found within fixed limits of work."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+lazy from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdDistGeom, rdForceFieldHelpers, rdMolTransforms
@@ -13,32 +17,54 @@ _ATTEMPTS = 10
 _MAX_STEPS = 2000
 _ROTATABLE = Chem.MolFromSmarts("[!D1;!$(*#*)]-&!@[!D1;!$(*#*)]")
 
+type _Job = tuple[Chem.Mol, Chem.Mol, Any]
+"""A molecule, a copy with the conformers to start from, and the force field that relaxes them."""
 
-def with_conformer(heavy: Chem.Mol) -> Chem.Mol | None:
-    """A copy with hydrogens and one conformer at a minimum of MMFF94, or failing that of UFF.
+
+def with_conformers(molecules: Iterable[Chem.Mol]) -> Iterator[Chem.Mol | None]:
+    """Copies with hydrogens and one conformer at a minimum of MMFF94, or failing that of UFF.
 
     Two starts are relaxed and the lower is kept: an ETKDG embedding, and the same with its
     chains stretched out, so that the members of a homologous series have like shapes.
     """
+    # Relaxing takes twice as long as the rest, so two threads keep up with this one.
+    # The rest must stay here: RDKit swaps the handler of Ctrl-C whenever it matches a pattern.
+    with ThreadPoolExecutor(2) as threads:
+        yield from threads.map(_relaxed, map(_starts, molecules), buffersize=16)
+
+
+def _starts(heavy: Chem.Mol) -> _Job | None:
     mol = Chem.AddHs(heavy)
     if mol.GetNumAtoms() > MAX_ATOMS or mol.GetNumBonds() - mol.GetNumAtoms() + 1 > MAX_RINGS:
         return None
+    if len(Chem.GetMolFrags(heavy)) > 1:
+        return None  # the ions of a salt have no one place beside each other
     with rdBase.BlockLogs():
         # MMFF rewrites the aromaticity of the molecule that it is given.
-        if rdForceFieldHelpers.MMFFHasAllMoleculeParams(Chem.Mol(mol)):
-            relax = rdForceFieldHelpers.MMFFOptimizeMoleculeConfs
-        elif rdForceFieldHelpers.UFFHasAllMoleculeParams(mol):
-            relax = rdForceFieldHelpers.UFFOptimizeMoleculeConfs
-        else:
+        has_mmff = rdForceFieldHelpers.MMFFHasAllMoleculeParams(Chem.Mol(mol))
+        if not has_mmff and not rdForceFieldHelpers.UFFHasAllMoleculeParams(mol):
             return None
         starts = Chem.Mol(mol)
         try:
             if not _embed(starts):
                 return None
             _add_stretched(starts)
-            results = relax(starts, maxIters=_MAX_STEPS)
+            if not has_mmff:
+                return mol, starts, rdForceFieldHelpers.UFFGetMoleculeForceField(starts)
+            types = rdForceFieldHelpers.MMFFGetMoleculeProperties(starts)
+            return mol, starts, rdForceFieldHelpers.MMFFGetMoleculeForceField(starts, types)
         except RuntimeError, ValueError:  # a geometry that RDKit cannot set up
             return None
+
+
+def _relaxed(job: _Job | None) -> Chem.Mol | None:
+    if job is None:
+        return None
+    mol, starts, field = job
+    try:
+        results = rdForceFieldHelpers.OptimizeMoleculeConfs(starts, field, maxIters=_MAX_STEPS)
+    except RuntimeError, ValueError:
+        return None
     minima = [(energy, start) for start, (failed, energy) in enumerate(results) if not failed]
     if not minima:
         return None

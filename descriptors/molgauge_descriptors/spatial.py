@@ -7,7 +7,7 @@ from rdkit import Chem
 from rdkit.Chem import rdMolDescriptors
 
 from molgauge_descriptors.charges import partial_charges
-from molgauge_descriptors.conformer import with_conformer
+from molgauge_descriptors.conformer import with_conformers
 from molgauge_descriptors.definition import family
 from molgauge_descriptors.elements import MASS, VAN_DER_WAALS_RADIUS
 from molgauge_descriptors.skeleton import Skeleton, skeletons
@@ -110,8 +110,7 @@ def _relative_charged_surface(charges: Floats, areas: Floats) -> tuple[float, fl
     return float(area / share), float(area * share)
 
 
-def _row(heavy: Chem.Mol, skeleton: Skeleton) -> list[float]:
-    mol = with_conformer(heavy)
+def _row(mol: Chem.Mol | None, skeleton: Skeleton) -> list[float]:
     if mol is None:
         return [math.nan] * len(_DESCRIPTIONS)
     values = spatial_descriptors(mol, partial_charges(skeleton))
@@ -119,5 +118,6 @@ def _row(heavy: Chem.Mol, skeleton: Skeleton) -> list[float]:
 
 
 DEFINITIONS = family(
-    _DESCRIPTIONS, lambda batch: list(map(_row, batch, skeletons(batch), strict=True))
+    _DESCRIPTIONS,
+    lambda batch: list(map(_row, with_conformers(batch), skeletons(batch), strict=True)),
 )

@@ -27,15 +27,16 @@ class Surface(NamedTuple):
 def surface(centres: Floats, radii: Floats) -> Surface:
     """Areas as by Shrake and Rupley; the volume is the integral of (r . normal) / 3 over them."""
     centres = centres - centres.mean(axis=0)
-    areas, volume = np.zeros(len(radii)), 0.0
-    for sphere, (centre, radius) in enumerate(zip(centres, radii, strict=True)):
-        offsets = centres - centre
-        squares = (offsets**2).sum(axis=1)
-        near = squares < (radius + radii) ** 2
-        near[sphere] = False
-        horizons = (radius**2 + squares[near] - radii[near] ** 2) / (2 * radius)
-        exposed = (offsets[near] @ _DIRECTIONS <= horizons[:, None]).all(axis=0)
-        patch = 4 * np.pi * radius**2 / _POINTS
-        areas[sphere] = patch * np.count_nonzero(exposed)
-        volume += (radius * areas[sphere] + patch * centre @ (_DIRECTIONS @ exposed)) / 3
-    return Surface(areas, volume)
+    offsets = centres - centres[:, None]
+    squares = (offsets**2).sum(axis=2)
+    overlapping = (squares < (radii + radii[:, None]) ** 2) & ~np.eye(len(radii), dtype=bool)
+    # A neighbour hides the points that lie beyond a plane, so far along the way to it.
+    planes = (radii[:, None] ** 2 + squares - radii**2) / (2 * radii[:, None])
+    exposed = np.empty((len(radii), _POINTS), bool)
+    for sphere, near in enumerate(overlapping):
+        heights = offsets[sphere, near] @ _DIRECTIONS
+        exposed[sphere] = (heights <= planes[sphere, near, None]).all(axis=0)
+    patches = 4 * np.pi * radii**2 / _POINTS
+    areas = patches * np.count_nonzero(exposed, axis=1)
+    volume = (radii @ areas + patches @ (centres * (exposed @ _DIRECTIONS.T)).sum(axis=1)) / 3
+    return Surface(areas, float(volume))

@@ -66,10 +66,10 @@ def test_shared_molecules_are_left_as_they_were(table):
 
 def test_one_conformer_serves_every_descriptor_and_every_part_of_a_batch(table):
     batch = Molecules.parse(["CCO", "CCN"])
-    with mock.patch.object(spatial, "with_conformer", wraps=spatial.with_conformer) as embed:
+    with mock.patch.object(spatial, "with_conformers", wraps=spatial.with_conformers) as embed:
         whole = table(batch, GROUPS["3d"])
         part = table(pickle.loads(pickle.dumps(batch.take([1]))), GROUPS["3d"])
-    assert embed.call_count == 2
+    assert embed.call_count == 1
     assert_array_equal(part, whole[1:])
 
 

@@ -6,7 +6,7 @@ from rdkit import Chem
 from rdkit.Chem import AllChem, rdFreeSASA, rdMolTransforms
 
 from molgauge_descriptors import GROUPS
-from molgauge_descriptors.conformer import with_conformer
+from molgauge_descriptors.conformer import with_conformers
 from molgauge_descriptors.spatial import charged_surface, spatial_descriptors
 from molgauge_descriptors.surface import surface
 
@@ -22,7 +22,7 @@ def test_two_spheres_have_the_exact_area_and_volume():
 
 @pytest.mark.parametrize("smiles", ["CCO", "Clc1ccccc1", "CCCCCC(=O)O"])
 def test_areas_and_volume_agree_with_rdkit(table, smiles):
-    mol = with_conformer(Chem.MolFromSmiles(smiles))
+    [mol] = with_conformers([Chem.MolFromSmiles(smiles)])
     radii = [Chem.GetPeriodicTable().GetRvdw(atom.GetAtomicNum()) for atom in mol.GetAtoms()]
     bare = rdFreeSASA.SASAOpts()
     bare.probeRadius = 0.0
@@ -79,7 +79,8 @@ def test_pyrrole_nitrogen_accepts_nothing_but_pyridines_does(value):
 
 
 def test_a_chain_is_stretched_out():
-    conformer = with_conformer(Chem.MolFromSmiles("C" * 12)).GetConformer()
+    [mol] = with_conformers([Chem.MolFromSmiles("C" * 12)])
+    conformer = mol.GetConformer()
     torsions = [rdMolTransforms.GetDihedralDeg(conformer, *range(i, i + 4)) for i in range(9)]
     assert np.abs(torsions) == pytest.approx(180, abs=2)
 
