@@ -1,150 +1,104 @@
-"""From whatever a user wrote to one canonical SMILES for each substance."""
+"""From whatever a user wrote to an RDKit molecule."""
 
 import re
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 
-from molgauge_structures.errors import BadStructure, NotAStructure
-from molgauge_structures.normalising import preferred_tautomer
-
-MAX_HEAVY_ATOMS = 1000
-MAX_RINGS = 150
-MAX_CHARACTERS = 500_000
-
-# RDKit stops reading at a space or a stray character, and returns what came before.
-_SMILES = re.compile(r"[A-Za-z0-9()\[\]=#$:~/\\@+\-.%*<>]+(?P<extension> +\|[ -~]*\|)?")
-_NAME = re.compile(r"(?!.*\[).*[ad-gi-kmqt-z]")
-_TOO_SHORT_TO_BE_LARGE = 2 * MAX_RINGS
-_PLAIN = re.compile(r"(?:[BCNOPSFIlrcnops0-9()=#-]++|\[(?:nH|[Nn]\+|O-|Si|CH?)\])++")
-_LONE_CENTRE = re.compile(r"[^@]*\[C@@?H?\][^@|]*")
-_PLAIN_CHECKS = Chem.SANITIZE_ALL ^ (
-    Chem.SANITIZE_SETCONJUGATION
-    | Chem.SANITIZE_SETHYBRIDIZATION
-    | Chem.SANITIZE_CLEANUP_ORGANOMETALLICS
-    | Chem.SANITIZE_CLEANUPCHIRALITY
-)
+from molgauge_structures.drawings import Drawing, understood
+from molgauge_structures.errors import BadStructure
+from molgauge_structures.limits import MAX_CHARACTERS, check_size
+from molgauge_structures.mol_blocks import is_mol_block, read_mol_block
+from molgauge_structures.smiles import chemistry_problem, read_smiles
+from molgauge_structures.tautomers import preferred_tautomer
 
 
-def parse(structure: object) -> Chem.Mol:
-    if isinstance(structure, str):
-        return _read_text(structure)
-    if isinstance(structure, bytes):
+def as_drawn(cell: object) -> Drawing:
+    """The molecule with the user's own atoms, in the user's order."""
+    mol = _read(cell)
+    if not mol.GetNumAtoms():
+        raise BadStructure("no structure")
+    check_size(mol)
+    return understood(mol)
+
+
+def through_smiles(drawn: Chem.Mol) -> Chem.Mol:
+    """Whatever state a molecule came in, reading its SMILES leaves it like any other."""
+    if len(drawn.GetStereoGroups()):
+        drawn = _without_mixed_centres(drawn)
+    smiles = Chem.MolToSmiles(drawn, canonical=False)  # fractions follow the order of the parts
+    mol = Chem.MolFromSmiles(smiles)
+    if mol is None:
+        raise BadStructure(f"not a valid molecule: {chemistry_problem(drawn) or smiles[:40]}")
+    return mol
+
+
+def _read(cell: object) -> Chem.Mol:
+    if isinstance(cell, str | bytes) and len(cell) > MAX_CHARACTERS:
+        raise BadStructure(f"longer than the limit of {MAX_CHARACTERS:,} characters")
+    if isinstance(cell, str):
+        return _read_text(cell)
+    if isinstance(cell, Chem.Mol):
+        return _without_variable_bonds(Chem.Mol(cell))
+    if isinstance(cell, bytes):
         try:
-            structure = Chem.Mol(structure)
+            return _without_variable_bonds(Chem.Mol(cell))
         except RuntimeError as error:
             raise BadStructure("not a molecule that this version of RDKit can read") from error
-    if isinstance(structure, Chem.Mol):
-        return _through_smiles(structure)
-    if structure is None or str(structure) in ("nan", "<NA>"):
+    if cell is None or str(cell) in ("nan", "<NA>"):
         raise BadStructure("no structure")
     raise BadStructure("not a structure: SMILES, InChI or a MOL block is needed")
 
 
-def _read_text(text: str) -> Chem.Mol:
-    if len(text) > MAX_CHARACTERS:
-        raise BadStructure(f"longer than the limit of {MAX_CHARACTERS:,} characters")
-    if "@" in text and _LONE_CENTRE.fullmatch(text):
-        text = text.replace("@", "")  # it would be dropped later, at the cost of a second reading
-    if len(text) <= _TOO_SHORT_TO_BE_LARGE and _PLAIN.fullmatch(text):
-        # With no stereochemistry or hydrogen atoms to find, a third of RDKit's work is spared.
-        mol = Chem.MolFromSmiles(text, False)
-        if mol is not None and not Chem.SanitizeMol(mol, _PLAIN_CHECKS, True):
-            return mol
-    stripped = text.strip()
-    if match := _SMILES.fullmatch(stripped):
-        return _read_smiles(stripped, bool(match["extension"]))
-    if not stripped:
-        raise BadStructure("no structure")
-    if "M  END" in text:
-        return _read_mol_block(text)
-    if stripped.startswith("InChI="):
-        return _read_inchi(stripped)
-    if _NAME.match(stripped):
-        raise NotAStructure(_explain(stripped))
-    stray = stripped[match.end() if (match := _SMILES.match(stripped)) else 0]
-    raise NotAStructure(f"not valid SMILES: it holds {'a space' if stray == ' ' else repr(stray)}")
-
-
-def _read_smiles(smiles: str, has_extension: bool = False) -> Chem.Mol:
-    if smiles.startswith("InChI="):
-        return _read_inchi(smiles)
-    if has_extension and re.search(r"[|,](Sg|LN|m):", smiles):
-        raise BadStructure("a variable or bracketed structure; write a repeat unit with two *")
-    if len(smiles) > _TOO_SHORT_TO_BE_LARGE:
-        _check_size(Chem.MolFromSmiles(smiles, sanitize=False))
-    mol = Chem.MolFromSmiles(smiles)
-    if mol is None:
-        raise NotAStructure(_explain(smiles))
-    if has_extension and _is_mixture_of_diastereomers(mol):
-        for atom in mol.GetAtoms():
-            atom.SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
+def _without_variable_bonds(mol: Chem.Mol) -> Chem.Mol:
+    """Such a bond ends in a `*`. In a text, it was refused before RDKit saw it."""
+    if mol.GetNumHeavyAtoms() < mol.GetNumAtoms() and any(
+        bond.HasProp("_MolFileBondEndPts") for bond in mol.GetBonds()
+    ):
+        raise BadStructure("holds a bond whose position varies")
     return mol
 
 
-def _read_mol_block(block: str) -> Chem.Mol:
-    _check_size(Chem.MolFromMolBlock(block, sanitize=False))
-    mol = Chem.MolFromMolBlock(block)
-    if mol is None:
-        raise BadStructure("not a valid MOL block")
-    return _through_smiles(mol)
+def _read_text(text: str) -> Chem.Mol:
+    stripped = text.strip()
+    if not stripped:
+        raise BadStructure("no structure")
+    if is_mol_block(text):
+        return read_mol_block(text)
+    return _read_inchi(stripped) if stripped.startswith("InChI=") else read_smiles(stripped)
 
 
 def _read_inchi(inchi: str) -> Chem.Mol:
+    if "/z" in inchi:
+        raise BadStructure("an InChI of a polymer; write its repeat unit as SMILES with two *")
     mol = None if re.search(r"[^!-~]", inchi) else Chem.MolFromInchi(inchi)
     if mol is None:
         raise BadStructure("not a valid InChI")
-    if len(Chem.GetMolFrags(mol)) > 1:
-        raise BadStructure("an InChI of several parts: a salt, a mixture or a metal compound")
-    _check_size(mol)
-    return _through_smiles(preferred_tautomer(mol) if "(H" in inchi else mol)
+    check_size(mol)
+    parts = Chem.GetMolFrags(mol, asMols=True)
+    if len(parts) > 1 and not all(map(Chem.GetFormalCharge, parts)):
+        raise BadStructure("an InChI of several parts: a mixture or a metal compound")
+    # RDKit makes some molecule of nearly any beginning, but only a whole InChI comes back.
+    fixes_hydrogens = "/f" in inchi
+    written = Chem.MolToInchi(mol, "/FixedH" if fixes_hydrogens else "")
+    if not inchi.startswith("InChI=1S/"):
+        inchi, written = (re.sub(r"^InChI=1S?|/[ms][\d.]+", "", each) for each in (inchi, written))
+    if written != inchi:
+        raise BadStructure("an InChI that is cut short or altered")
+    return preferred_tautomer(mol) if "(H" in inchi and not fixes_hydrogens else mol
 
 
-def _through_smiles(mol: Chem.Mol) -> Chem.Mol:
-    """Whatever state a molecule came in, reading its SMILES leaves it like any other."""
-    if not mol.GetNumAtoms():
-        raise BadStructure("no structure")
-    _check_size(mol)
-    for group in Chem.GetMolSubstanceGroups(mol):
-        if group.GetProp("TYPE") in ("SRU", "COP", "MON", "MER", "CRO", "GRA", "GEN"):
-            raise BadStructure("a bracketed polymer; write a repeat unit with two *")
-    parameters = Chem.SmilesWriteParams()
-    parameters.canonical = False  # a copolymer's fractions follow the order of its units
-    try:
-        smiles = Chem.MolToCXSmiles(mol, parameters, Chem.CXSmilesFields.CX_ENHANCEDSTEREO)
-    except (ValueError, RuntimeError) as error:
-        raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
-    return _read_smiles(smiles, "|" in smiles)
-
-
-def _check_size(mol: Chem.Mol | None) -> None:
-    if mol is None:
-        return
-    if mol.GetNumHeavyAtoms() > MAX_HEAVY_ATOMS or mol.GetNumAtoms() > 4 * MAX_HEAVY_ATOMS:
-        raise BadStructure(f"larger than the limit of {MAX_HEAVY_ATOMS:,} heavy atoms")
-    if mol.GetNumBonds() - mol.GetNumAtoms() + 1 > MAX_RINGS:
-        raise BadStructure(f"more than the limit of {MAX_RINGS} rings")
-
-
-def _explain(text: str) -> str:
-    """Why RDKit would not read a text as SMILES."""
-    with rdBase.BlockLogs():
-        raw = Chem.MolFromSmiles(text, sanitize=False) if _SMILES.fullmatch(text) else None
-        problems = Chem.DetectChemistryProblems(raw) if raw else ()
-    if problems and "Valence" in problems[0].GetType():
-        symbol = raw.GetAtomWithIdx(problems[0].GetAtomIdx()).GetSymbol()  # type: ignore[union-attr]
-        return f"not valid SMILES: too many bonds on {symbol}"
-    if problems:
-        return "not valid SMILES: its aromatic atoms cannot be kekulised"
-    if _NAME.match(text):
-        return "looks like a name: a structure is needed, as SMILES or InChI"
-    return "not valid SMILES"
-
-
-def _is_mixture_of_diastereomers(mol: Chem.Mol) -> bool:
+def _without_mixed_centres(mol: Chem.Mol) -> Chem.Mol:
     """A group marked `and` or `or` fixes relative configuration only if it holds all centres."""
-    centres = sum(a.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED for a in mol.GetAtoms())
-    return any(
-        group.GetGroupType() != Chem.StereoGroupType.STEREO_ABSOLUTE
-        and len(group.GetAtoms()) < centres
+    mol = Chem.RWMol(mol)
+    groups = [
+        {atom.GetIdx() for atom in group.GetAtoms()}
         for group in mol.GetStereoGroups()
-    )
+        if group.GetGroupType() != Chem.StereoGroupType.STEREO_ABSOLUTE
+    ]
+    mol.SetStereoGroups([])
+    for part in Chem.GetMolFrags(mol):
+        centres = {atom for atom in part if mol.GetAtomWithIdx(atom).GetChiralTag()}
+        if any(centres & group and centres - group for group in groups):
+            for atom in centres:
+                mol.GetAtomWithIdx(atom).SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
+    return mol

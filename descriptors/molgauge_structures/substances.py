@@ -1,20 +1,26 @@
 """From a cell to the pure substances that it holds, each as one canonical SMILES."""
 
+import itertools
 import re
 from typing import NamedTuple
 
 from rdkit import Chem
 from rdkit.Chem import rdqueries
 
+from molgauge_structures.drawings import MAY_BE_R_GROUPS
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.kekule import may_have_other_forms, preferred_form
-from molgauge_structures.normalising import may_be_enol, normalised, without_handedness
-from molgauge_structures.parsing import parse
+from molgauge_structures.normalising import NITRO, normalised, without_handedness
+from molgauge_structures.parsing import as_drawn, through_smiles
 from molgauge_structures.repeat_units import canonical_repeat_unit
-from molgauge_structures.salts import salt_of
+from molgauge_structures.salts import check_no_metal, salt_of
+from molgauge_structures.smiles import plain_smiles
+from molgauge_structures.tautomers import may_be_tautomer, tautomer_doubts, usual_tautomer
 
 _UNUSUAL = re.compile(r"[.*$~<>:]|\[(?!nH\])")
-_RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
+_NUMBERED_STAR = re.compile(r"\[\d+\*|\*:\d")
+_RADICAL = Chem.RWMol(Chem.MolFromSmarts("*"))
+_RADICAL.ReplaceAtom(0, rdqueries.NumRadicalElectronsGreaterQueryAtom(0))
 _DEUTERATED = "deuterated; the models know the ordinary compound only"
 
 
@@ -48,16 +54,17 @@ def read_structure(cell: object) -> Structure:
     >>> read_structure("OCC.O").components
     ('CCO', 'O')
     """
-    mol = parse(cell)
     try:
-        smiles = Chem.MolToSmiles(mol)
-        if _UNUSUAL.search(smiles) or may_be_enol(smiles) or may_have_other_forms(mol, smiles):
-            return _unusual(mol, smiles)
+        mol = plain_smiles(cell) if isinstance(cell, str) else None
+        if mol is not None:
+            return _structure(mol)
+        drawn, doubts, notes = as_drawn(cell)
+        found = _structure(through_smiles(drawn))
     except BadStructure:
         raise
     except (ValueError, RuntimeError) as error:
         raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
-    return Structure((smiles,), (smiles,))
+    return found._replace(doubts=_each(doubts, found.doubts), notes=_each(notes, found.notes))
 
 
 def canonical_smiles(structure: object) -> str:
@@ -97,43 +104,88 @@ def _unlabelled(structure: Structure) -> tuple[str, ...]:
     return structure.components
 
 
-def _unusual(mol: Chem.Mol, smiles: str) -> Structure:
-    labelled = _components(mol, smiles)
-    if "[2H" not in smiles:
-        return Structure(labelled, labelled)
-    ordinary = tuple(canonical_smiles(each.replace("[2H", "[H")) for each in labelled)
-    return Structure(ordinary, labelled, (_DEUTERATED,))
+def _each(*remarks: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(itertools.chain(*remarks)))
 
 
-def _components(mol: Chem.Mol, smiles: str) -> tuple[str, ...]:
-    parts = Chem.GetMolFrags(mol, asMols=True) if "." in smiles else (mol,)
-    written = [
-        _canonical(part, Chem.MolToSmiles(part) if "." in smiles else smiles) for part in parts
-    ]
-    ions = [at for at, part in enumerate(parts) if Chem.GetFormalCharge(part)]
-    if ions:
-        written[ions[0]] = salt_of([written[at] for at in ions])
-    return tuple(each for at, each in enumerate(written) if at not in ions[1:])
+def _structure(mol: Chem.Mol) -> Structure:
+    smiles = Chem.MolToSmiles(mol)
+    if not (
+        _UNUSUAL.search(NITRO.sub("", smiles) if "+" in smiles else smiles)
+        or may_be_tautomer(mol, smiles)
+        or may_have_other_forms(mol, smiles)
+    ):
+        return Structure((smiles,), (smiles,))
+    if "." not in smiles and not Chem.GetFormalCharge(mol):
+        return _part(mol, smiles)
+    parts = Chem.GetMolFrags(mol, asMols=True)
+    charges = {
+        at: charge for at, part in enumerate(parts) if (charge := Chem.GetFormalCharge(part))
+    }
+    for at in charges:
+        check_no_metal(parts[at])
+    components, labelled, doubts, notes = zip(
+        *(_part(part, Chem.MolToSmiles(part)) for part in parts), strict=True
+    )
+    return Structure(
+        _joined(components, charges), _joined(labelled, charges), _each(*doubts), _each(*notes)
+    )
 
 
-def _canonical(mol: Chem.Mol, smiles: str) -> str:
-    if "[" in smiles:
-        _check_atoms(mol, smiles)
+def _joined(parts: tuple[tuple[str], ...], charges: dict[int, int]) -> tuple[str, ...]:
+    """The parts in order, with all ions as one salt in the place of the first."""
+    joined = {at: part for at, (part,) in enumerate(parts) if at not in charges}
+    if charges:
+        joined[min(charges)] = salt_of([parts[at][0] for at in charges], list(charges.values()))
+    return tuple(joined[at] for at in sorted(joined))
+
+
+def _part(mol: Chem.Mol, smiles: str) -> Structure:
+    """Of one connected molecule, ion or repeat unit."""
+    _check(mol, smiles)
+    notes = [MAY_BE_R_GROUPS] if _NUMBERED_STAR.search(smiles) else []
+    mol, smiles = normalised(mol, smiles)
+    if "[2H" in smiles:
+        return _deuterated(mol, smiles, tuple(notes))
+    mol, smiles = _one_form(mol, smiles)
+    doubts: tuple[str, ...] = ()
+    if may_be_tautomer(mol, smiles):
+        if (usual := usual_tautomer(mol, smiles)) != smiles:
+            mol, smiles = _one_form(Chem.MolFromSmiles(usual), usual)
+            notes.append(f"read as its tautomer {without_handedness(smiles)}")
+        doubts = tautomer_doubts(mol, smiles)
+    smiles = without_handedness(smiles)
+    return Structure((smiles,), (smiles,), doubts, tuple(notes))
+
+
+def _one_form(mol: Chem.Mol, smiles: str) -> tuple[Chem.Mol, str]:
+    """With one choice of Kekulé form and of cut."""
+    chosen = preferred_form(smiles) if may_have_other_forms(mol, smiles) else smiles
+    chosen = canonical_repeat_unit(chosen) if "*" in chosen else chosen
+    return mol if chosen == smiles else Chem.MolFromSmiles(chosen), chosen
+
+
+def _deuterated(mol: Chem.Mol, smiles: str, notes: tuple[str, ...]) -> Structure:
+    light = Chem.MolFromSmiles(smiles.replace("[2H", "[H"))
+    ordinary = _part(light, Chem.MolToSmiles(light))
+    mol, smiles = _one_form(mol, smiles)
+    if mol.GetNumHeavyAtoms() != Chem.MolFromSmiles(ordinary.components[0]).GetNumHeavyAtoms():
+        raise BadStructure("a polymer with deuterium in only some of its repeat units")
+    doubts, notes = (_DEUTERATED, *ordinary.doubts), _each(notes, ordinary.notes)
+    return Structure(ordinary.components, (without_handedness(smiles),), doubts, notes)
+
+
+def _check(mol: Chem.Mol, smiles: str) -> None:
     if re.search(r"[$~<>]", smiles):
         raise BadStructure("a dative, quadruple or unspecified bond")
     if re.search(r":(?!\d+\])", smiles):
         raise BadStructure("an aromatic bond outside an aromatic ring")
-    smiles = normalised(mol, smiles)
-    if may_have_other_forms(mol, smiles):
-        smiles = preferred_form(smiles)
-    return canonical_repeat_unit(smiles) if "*" in smiles else without_handedness(smiles)
-
-
-def _check_atoms(mol: Chem.Mol, smiles: str) -> None:
+    if "[" not in smiles:
+        return
     if not mol.GetNumHeavyAtoms():
         raise BadStructure("no heavy atom")
-    if isotope := re.search(r"\[(?!2H[^a-z])(\d+[A-Za-z][a-z]?)", smiles):
+    if isotope := re.search(r"\[(?!2H[:\]])(\d+[A-Za-z][a-z]?)", smiles):
         raise BadStructure(f"holds the isotope {isotope[1]}; models know natural abundance only")
-    radicals = mol.GetAtomsMatchingQuery(_RADICAL)
-    if len(radicals) and not Chem.GetFormalCharge(mol) * (mol.GetNumAtoms() == 1):
-        raise BadStructure(f"a radical on {radicals[0].GetSymbol()}; is a hydrogen missing?")
+    for atom in mol.GetSubstructMatch(_RADICAL):
+        symbol = mol.GetAtomWithIdx(atom).GetSymbol()
+        raise BadStructure(f"a radical on {symbol}; is a hydrogen missing?")

@@ -155,6 +155,7 @@ def test_a_copolymer_keeps_the_order_of_its_units():
         ("CCOé", "é"),
         ("acetic acid", "name"),
         ("C(C)(C)(C)(C)C", "too many bonds on C"),
+        ("CC(=[H])C", "too many bonds on H"),
         ("c1cccc1", "kekulised"),
         ("CCO.O", "mixture"),
         ("*CC*.CCO", "mixture"),
@@ -172,7 +173,6 @@ def test_a_copolymer_keeps_the_order_of_its_units():
         ("N->[Pt](Cl)Cl", "dative"),
         ("InChI=1S/4CH3.Sn/h4*1H3;", "metal"),
         ("InChI=1S/nonsense", "InChI"),
-        ("CCOCC |Sg:n:1,2::ht|", "bracketed"),
     ],
 )
 def test_a_refusal_names_its_cause(structure, cause):

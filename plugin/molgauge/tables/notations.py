@@ -5,7 +5,7 @@ import re
 from rdkit import Chem
 
 from molgauge_structures import MAX_HEAVY_ATOMS
-from molgauge_structures.normalising import preferred_tautomer
+from molgauge_structures.tautomers import preferred_tautomer
 
 
 def as_mol_block(text: str) -> str | None:
