@@ -64,7 +64,8 @@ def _take(smiles: str, parts: list[Chem.Mol]) -> list[int]:
         atoms = [part.GetAtomWithIdx(match[atom.GetIdx()]) for atom in heavy]
         pairs = zip(heavy, atoms, strict=True)
         moved = sum(one.GetTotalNumHs() != other.GetTotalNumHs() for one, other in pairs)
-        return moved, [atom.GetIntProp(NUMBER) for atom in atoms]
+        numbers = [atom.GetIntProp(NUMBER) for atom in atoms]
+        return moved + len(numbers) - len(set(numbers)), numbers
 
     # Normalising may have mirrored it, dropped stereocentres, or moved protons and charges.
     for text, stereo, bonds in (

@@ -49,7 +49,7 @@ def check_graph(smiles):
         assert graphs.charge[index] == atom.GetFormalCharge()
         assert graphs.ring_size[index] == rings.MinAtomRingSize(atom.GetIdx())
         assert sorted(orders) == sorted(
-            AROMATIC if bond.GetIsAromatic() else bond.GetBondTypeAsDouble()
+            AROMATIC if bond.GetBondType() == Chem.BondType.AROMATIC else bond.GetBondTypeAsDouble()
             for bond in atom.GetBonds()
         )
     written, numbers = Chem.MolFromSmiles(smiles, sanitize=False), atom_numbers(smiles)

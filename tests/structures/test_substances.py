@@ -175,6 +175,7 @@ def test_look_alikes_of_tautomers_are_left_alone(smiles):
         ("[O-][S+](C)CC", [5, 4, 2, 3, 1]),
         ("n1cc[nH]c1", [2, 3, 4, 5, 1]),
         ("[Br-].O.C[NH3+]", [3, 4, 1, 2]),
+        ("*P(O)OO[S+]([O-])*", [4, 5, 6, 7, 2, 3]),
         ("*COC*", [2, 4, 3]),
         ("*C(C)CC(C)C*", [4, 2, 3]),
         ("NCCOCN |Sg:n:2,3,4::ht|", [3, 5, 4]),
