@@ -35,6 +35,7 @@ def read_graphs(smiles: list[str]) -> Graphs:
         stereo=np.zeros((0, 4), np.int32),
         environments=no_hashes,
         identity=no_hashes,
+        skeleton_identity=no_hashes,
         skeleton_key=no_hashes,
         key=no_hashes,
     )
@@ -48,6 +49,7 @@ def read_graphs(smiles: list[str]) -> Graphs:
     return graphs._replace(
         environments=_environments(graphs),
         identity=identity,
+        skeleton_identity=places,
         skeleton_key=np.add.reduceat(places, graphs.first_atom[:-1]),
         key=np.add.reduceat(identity, graphs.first_atom[:-1]),
     )

@@ -46,6 +46,8 @@ class Graphs(NamedTuple):
 
     Symmetric atoms share it, and it does not depend on RDKit's atom order: it breaks ties.
     """
+    skeleton_identity: Hashes
+    """The same without stereochemistry, so that the atoms of stereoisomers share it."""
     skeleton_key: Hashes
     """A hash of each molecule, shared by its stereoisomers."""
     key: Hashes

@@ -78,7 +78,7 @@ def leverages(model: Differentiable, targets: Floats, parameters: Floats, cost: 
     weights = cost.weights(targets - model.outputs(parameters))
     jacobian = _weighted_jacobian(model, parameters, weights)[0].astype(float)
     gram = _gram(jacobian)
-    # The labels are collinear, so without any decay the matrix would be singular.
+    # The features are collinear, so without any decay the matrix would be singular.
     ridge = cost.decay + 1e-13 * np.trace(gram)
     identity = np.eye(len(gram))
     lower = cholesky(gram + ridge * identity, lower=True, check_finite=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -22,9 +23,11 @@ from molgauge import (
     option,
 )
 from molgauge_gm import rooted
-from molgauge_structures import Bools, Ints
+from molgauge_structures import Bools
 
 _FOLDS, _STARTS_PER_FOLD = 5, 3
+_STORED_WEIGHTS = ("labels", "hidden", "output")
+"""What model files call the fields of `rooted.Weights`."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,12 @@ class GraphMachineOptions:
     decay: float = option(0.0, "Weight decay; 0 infers it from the data.", minimum=0, maximum=1000)
     robust: bool = option(True, "Give less weight to measurements that the model cannot fit.")
     bonding_labels: bool = option(
-        True, "Also label rings and multiple bonds, which the published method does not."
+        True, "Add rings and multiple bonds to the atom features of the published method."
+    )
+    stereo_increments: bool = option(
+        True,
+        "Learn stereochemistry as a few increments, and not as the published atom features.",
+        since="0.2.0",
     )
     root: str = option(
         "",
@@ -89,10 +97,13 @@ class GraphMachine(Estimator):
         }
         hidden = rooted.smallest_good_size(best)
         left_out = np.mean([start.left_out for start in best[hidden]], axis=0)
+        tables = {"hidden sizes": _size_table(best, hidden)}
+        if best[hidden][0].increments:
+            tables["stereo increments"] = _increment_table(best[hidden])
         return Fit(
-            _state(best[hidden]),
+            self._state(best[hidden]),
             self._held_out(training, hidden) if training.calibrate else None,
-            tables={"hidden sizes": _size_table(best, hidden)},
+            tables=tables,
             rows={
                 "leverage": np.mean([start.leverage for start in best[hidden]], axis=0),
                 "virtual leave-one-out": training.values[:, 0] - left_out,
@@ -107,17 +118,15 @@ class GraphMachine(Estimator):
         values, spread = np.zeros((2, len(training.molecules)))
         for fold in range(_FOLDS):
             rows = np.flatnonzero(training.folds(_FOLDS) == fold)
-            state = _state(starts[fold * count : (fold + 1) * count])
+            state = self._state(starts[fold * count : (fold + 1) * count])
             answer = self._estimates(state, training.molecules.take(rows))
             values[rows], spread[rows] = answer.values, answer.spread
         return Estimates(values, spread)
 
     def _train(self, training: Training, job: _Job) -> rooted.Start:
         used = training.folds(_FOLDS) != job.fold
-        molecules = training.molecules.take(used)
         return rooted.train_start(
-            self._forest(molecules),
-            self._labels(molecules),
+            self._encode(training.molecules.take(used), self.options.stereo_increments),
             training.values[used, 0],
             hidden=job.hidden,
             seed=[training.seed, job.hidden, job.start, job.fold + 1],
@@ -126,31 +135,42 @@ class GraphMachine(Estimator):
             robust=self.options.robust,
         )
 
+    def _state(self, starts: Sequence[rooted.Start]) -> State:
+        stacked = map(np.stack, zip(*(start.weights for start in starts), strict=True))
+        weights = dict(zip(_STORED_WEIGHTS, stacked, strict=True))
+        state = {"vocabulary": starts[0].vocabulary, "weights": weights}
+        if not self.options.stereo_increments:
+            return state
+        values = np.array([list(start.increments.values()) for start in starts])
+        return state | {"increments": {"kinds": list(starts[0].increments), "values": values}}
+
     def _estimates(self, state: State, molecules: Molecules) -> Estimates:
-        labels, vocabulary = self._labels(molecules), state["vocabulary"]
+        # The state decides, because a file may be older than the option.
+        encoding, vocabulary = self._encode(molecules, "increments" in state), state["vocabulary"]
         outputs = rooted.ensemble_outputs(
-            self._forest(molecules),
-            rooted.label_matrix(labels, vocabulary, len(molecules.graphs.element)),
-            rooted.Weights(**state["weights"]),
+            encoding.forest,
+            rooted.feature_matrix(encoding.features, vocabulary, len(encoding.forest.atom)),
+            rooted.Weights(*(state["weights"][name] for name in _STORED_WEIGHTS)),
         )
-        flags = list(_unseen(molecules, labels, vocabulary))
+        flags = list(_unseen(molecules, encoding, vocabulary))
         for flag in flags:
             if flag.verdict == Verdict.REFUSED:
                 outputs[:, flag.rows] = np.nan
+        for kind, counts in encoding.stereo_counts.items():
+            kinds, values = state["increments"]["kinds"], state["increments"]["values"]
+            if kind in kinds:
+                outputs += np.outer(values[:, kinds.index(kind)], counts)
+            else:
+                reason = f"no training molecule shows the effect of stereochemistry at {kind}"
+                flags.append(Flag(counts != 0, Verdict.BORDERLINE, reason))
         spread = outputs.std(axis=0, ddof=min(1, len(outputs) - 1))
         return Estimates(outputs.mean(axis=0, dtype=float), spread, flags)
 
-    def _labels(self, molecules: Molecules) -> dict[str, Ints]:
-        return rooted.atom_labels(molecules.graphs, self.options.bonding_labels)
-
-    def _forest(self, molecules: Molecules) -> rooted.Forest:
-        preferred = _first_atoms(molecules, self.options.root) if self.options.root else None
-        return rooted.grow_forest(molecules.graphs, preferred)
-
-
-def _state(starts: Sequence[rooted.Start]) -> State:
-    stacked = map(np.stack, zip(*(start.weights for start in starts), strict=True))
-    return {"vocabulary": starts[0].vocabulary, "weights": rooted.Weights(*stacked)._asdict()}
+    def _encode(self, molecules: Molecules, increments: bool) -> rooted.Encoding:
+        roots = _first_atoms(molecules, self.options.root) if self.options.root else None
+        return rooted.encode(
+            molecules.graphs, roots, bonding=self.options.bonding_labels, increments=increments
+        )
 
 
 def _first_atom_pattern(smarts: str) -> Chem.Mol:
@@ -166,15 +186,21 @@ def _first_atoms(molecules: Molecules, smarts: str) -> Bools:
 
 
 def _unseen(
-    molecules: Molecules, labels: dict[str, Ints], vocabulary: Sequence[str]
+    molecules: Molecules, encoding: rooted.Encoding, vocabulary: Sequence[str]
 ) -> Iterator[Flag]:
-    for label in sorted(set(labels) - set(vocabulary)):
-        rows = np.unique(molecules.graphs.molecule[labels[label]])
-        if label in rooted.STEREO_LABELS:
-            reason = f"no training molecule is marked {label}, so this stereochemistry is ignored"
+    for name in sorted(set(encoding.features) - set(vocabulary)):
+        rows = np.unique(molecules.graphs.molecule[encoding.features[name]])
+        if name in rooted.STEREO_FEATURES:
+            reason = f"no training molecule is marked {name}, so this stereochemistry is ignored"
             yield Flag(rows, Verdict.BORDERLINE, reason)
         else:
-            yield Flag(rows, Verdict.REFUSED, f"the model never saw {label}")
+            yield Flag(rows, Verdict.REFUSED, f"the model never saw {name}")
+
+
+def _increment_table(starts: Sequence[rooted.Start]) -> Table:
+    kinds = list(starts[0].increments)
+    means = [fmean(start.increments[kind] for start in starts) for kind in kinds]
+    return {"kind": kinds, "increment": means}
 
 
 def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> Table:

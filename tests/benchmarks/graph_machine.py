@@ -33,6 +33,9 @@ def accuracy(liquids, options, jobs):
             f"{name:>10}: {len(group):4} rows, MAE {group['error'].abs().mean():.4f}, "
             f"RMSE {rmse(group['error']):.4f}, coverage {group['covered'].mean():.1%}"
         )
+    print("test rows alone:")
+    stereoisomers(answered["smiles"], *answered[[TARGET, f"{TARGET}_pred"]].to_numpy(float).T)
+    print("with the training rows, each held out:")
     # The calibration's folds keep stereoisomers together, as the split does.
     examples = model.evidence[TARGET].examples
     stereoisomers(
@@ -64,8 +67,9 @@ def stereoisomers(smiles, measured, predicted):
 
 
 def hidden_sizes(liquids, jobs):
-    """The paper's Table 1, with its labels, and the best 2 of 3 starts for its 10 of 100."""
-    options = {"hidden": tuple(PAPER_SIZES), "starts": 3, "keep": 2, "bonding_labels": False}
+    """The paper's Table 1, with its atom features, and the best 2 of 3 starts for its 10 of 100."""
+    options = {"hidden": tuple(PAPER_SIZES), "starts": 3, "keep": 2}
+    options |= {"bonding_labels": False, "stereo_increments": False}
     measurements = Measurements.read(liquids[liquids["split"] == "train"], TARGET)
     workers = molgauge.Workers.of(jobs)
     model = fit_model(measurements, "graph-machine", options, workers=workers, calibrate=False)

@@ -3,17 +3,20 @@ import itertools
 import numpy as np
 import pytest
 
-from molgauge_gm import rooted
 from molgauge_gm.least_squares import Cost, left_out_residuals, levenberg_marquardt, leverages
-from molgauge_gm.rooted.labels import bond_order_sums
+from molgauge_gm.rooted import encode, feature_matrix
+from molgauge_gm.rooted.features import bond_order_sums
+from molgauge_gm.rooted.machine import GraphMachine
+from molgauge_gm.rooted.stereo import WithIncrements, isomer_sets, stereo_counts
+from molgauge_gm.rooted.trees import grow_forest
 from molgauge_structures import Molecules
 
 
-def machine_for(smiles, hidden):
+def machine_for(smiles, hidden, increments=True):
     graphs = Molecules.parse(smiles).graphs
-    labels = rooted.atom_labels(graphs, bonding=True)
-    matrix = rooted.label_matrix(labels, sorted(labels), len(graphs.element)).astype(float)
-    return rooted.GraphMachine(rooted.grow_forest(graphs), matrix, hidden)
+    forest, features, counts, isomers = encode(graphs, None, bonding=True, increments=increments)
+    matrix = feature_matrix(features, sorted(features), len(graphs.element)).astype(float)
+    return WithIncrements(GraphMachine(forest, matrix, hidden), counts, isomers)
 
 
 def minimised(model, targets, parameters, cost):
@@ -39,12 +42,12 @@ class Linear:
 )
 def test_the_roots_are_those_of_the_paper(smiles, element):
     graphs = Molecules.parse([smiles]).graphs
-    assert graphs.element[rooted.grow_forest(graphs).atom[0]] == element
+    assert graphs.element[grow_forest(graphs).atom[0]] == element
 
 
 def test_rings_are_cut_into_a_tree_of_real_bonds():
     molecules = Molecules.parse(["c1ccc2ccccc2c1"])
-    forest = rooted.grow_forest(molecules.graphs)
+    forest = grow_forest(molecules.graphs)
     assert sorted(forest.atom) == list(range(10))
     for node in range(1, 10):
         assert forest.parent[node] < node
@@ -61,8 +64,50 @@ def test_degrees_count_kekule_bonds():
     assert bond_order_sums(molecules.graphs).tolist() == expected
 
 
-def test_the_jacobian_matches_finite_differences():
-    machine = machine_for(["C", "Cl/C=C/CO", "C[C@H]1CC[C@H]1[N+](=O)[O-]", "c1ccc2ncccc2c1"], 3)
+@pytest.mark.parametrize(
+    "isomers",
+    [
+        ["CC/C=C/CCC", r"CC/C=C\CCC", "CCC=CCCC"],
+        ["CCCCCCCC/C=C/CCCCCCCC(=O)OC", r"CCCCCCCC/C=C\CCCCCCCC(=O)OC"],
+        ["C[C@H]1CCC[C@@H](O)C1", "C[C@H]1CCC[C@H](O)C1", "CC1CCCC(O)C1"],
+        ["C1CC[C@H]2CCCC[C@@H]2C1", "C1CC[C@H]2CCCC[C@H]2C1"],
+    ],
+)
+def test_only_the_increments_tell_stereoisomers_apart(isomers):
+    model = machine_for(isomers, 3)
+    parameters = np.random.default_rng(0).normal(0, 0.5, model.size)
+    assert np.abs(np.diff(model.outputs(parameters)[: len(isomers)])).min() > 1e-3
+    parameters[-len(stereo_counts(Molecules.parse(isomers).graphs)) :] = 0
+    assert np.ptp(model.outputs(parameters)[: len(isomers)]) < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("smiles", "expected"),
+    [
+        (r"C/C=C\C", {"a double bond": 1}),
+        ("C/C=C/C#N", {"a double bond": -1, "a conjugated double bond": -1}),
+        ("C/C=C(C)/CC", {"a double bond": -1, "a branched double bond": -1}),
+        ("C[C@H]1CCCC[C@H]1C", {"a ring": 1}),
+        ("C[C@H]1CCC[C@@H](C)C1", {"a ring": -1, "positions 1 and 3 of a ring": 1}),
+        ("C[C@H]1CC[C@@H](C)CC1", {"a ring": 1, "distant positions of a ring": 1}),
+        ("C[C@@H](O)[C@@H](C)O", {"the stereocentres of a chain": 1}),
+    ],
+)
+def test_stereo_relations_are_counted_by_kind_and_sign(smiles, expected):
+    graphs = Molecules.parse([smiles]).graphs
+    found = {kind: count[0] * graphs.sizes[0] for kind, count in stereo_counts(graphs).items()}
+    assert found == pytest.approx(expected)
+
+
+def test_repeats_and_unstated_configurations_make_no_set_of_isomers():
+    smiles = ["C/C=C/C", "C/C=C/CC", "CC=CC", r"C/C=C\C", "C/C=C/CC", "CC=CCC"]
+    assert [rows.tolist() for rows in isomer_sets(Molecules.parse(smiles).graphs)] == [[0, 3]]
+
+
+@pytest.mark.parametrize("increments", [True, False])
+def test_the_jacobian_matches_finite_differences(increments):
+    smiles = ["C", "Cl/C=C/CO", r"Cl/C=C\CO", "C[C@H]1CC[C@H]1[N+](=O)[O-]", "c1ccc2ncccc2c1"]
+    machine = machine_for(smiles, 3, increments)
     parameters = np.random.default_rng(0).normal(0, 0.5, machine.size)
     steps = 1e-6 * np.eye(machine.size)
     differences = [machine.outputs(parameters + s) - machine.outputs(parameters - s) for s in steps]

@@ -1,8 +1,10 @@
+import itertools
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from tests.stored_models import FOLDER
 
 import molgauge
 
@@ -18,9 +20,59 @@ def test_the_shipped_model_is_close_to_measurement():
     assert (values(LIQUIDS["smiles"]) - LIQUIDS["refractive_index"]).abs().mean() < 0.005
 
 
-def test_e_dichloropropene_lies_above_z():
-    e, z = values(["Cl/C=C/CCl", "Cl/C=C\\CCl"])
-    assert e > z
+def test_cis_dimethylcyclopentane_lies_above_trans():
+    cis, trans = values(["C[C@@H]1CCC[C@@H]1C", "C[C@@H]1CCC[C@H]1C"])
+    assert cis > trans
+
+
+def alkenes(gap):
+    """Made-up values that grow with size, with noise that the isomers of a pair share."""
+    random, rows = np.random.default_rng(0), []
+    for left, right in itertools.combinations(range(1, 7), 2):
+        value = np.log(left + right) + random.normal(0, 0.05)
+        for bond, sign in (("/", -1), ("\\", 1)):
+            smiles = f"{'C' * left}/C=C{bond}{'C' * right}"
+            rows.append((smiles, value + sign * gap / (left + right + 2) / 2))
+    return pd.DataFrame(rows, columns=["smiles", "y"])
+
+
+@pytest.mark.parametrize("gap", [0.1, -0.1])
+def test_it_learns_a_gap_between_isomers_that_is_smaller_than_its_errors(gap):
+    model = molgauge.train(alkenes(gap), "graph-machine", "y", options=QUICK, jobs=1)
+    e, z, unstated = values(["CCCC/C=C/CCCC", r"CCCC/C=C\CCCC", "CCCCC=CCCCC"], model)
+    assert z - e == pytest.approx(gap / 10, rel=0.1)
+    assert unstated == pytest.approx((e + z) / 2)
+    table = model.tables["stereo increments"]
+    assert table["kind"] == ["a double bond"]
+    assert table["increment"] == pytest.approx([gap / 2], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("increments", "note"),
+    [
+        (True, "effect of stereochemistry at a double bond"),
+        (False, "no training molecule is marked E"),
+    ],
+)
+def test_stereochemistry_that_training_never_saw_is_not_vouched_for(increments, note):
+    data = alkenes(0).replace({"smiles": r"[/\\]"}, "", regex=True).drop_duplicates("smiles")
+    options = QUICK | {"stereo_increments": increments}
+    model = molgauge.train(data, "graph-machine", "y", options=options, jobs=1)
+    row = molgauge.predict("CC/C=C/CCC", model=model).iloc[0]
+    assert row["y_domain"] != "inside"
+    assert note in row["y_note"]
+
+
+def test_a_released_model_reads_stereochemistry_as_it_did():
+    released = {
+        "CC/C=C/CCC": 1.417833,
+        r"CC/C=C\CCC": 1.417578,
+        "C[C@H]1CCC[C@@H](C)C1": 1.430249,
+        "C[C@H]1CCC[C@H](C)C1": 1.429041,
+    }
+    path = FOLDER / "format-1" / "graph-machine.molgauge"
+    rows = molgauge.predict(list(released), "refractive_index", path)
+    assert rows["refractive_index_pred"].tolist() == pytest.approx([*released.values()], abs=2e-6)
 
 
 def test_the_root_is_moved_by_an_option_and_never_by_an_atom_map():
@@ -47,7 +99,7 @@ def test_it_learns_any_property_and_chooses_its_size():
     assert model.card.scores["heaviness"]["MAE"] < 0.3 * data["heaviness"].std()
 
 
-def test_a_label_that_training_never_saw_is_refused():
+def test_a_feature_that_training_never_saw_is_refused():
     alcohols = {"smiles": ["C" * n + "O" for n in range(1, 9)], "y": np.sqrt(range(1, 9))}
     model = molgauge.train(alcohols, "graph-machine", "y", options=QUICK, jobs=1)
     note = molgauge.predict("CC(C)(C)O", model=model)["y_note"][0]

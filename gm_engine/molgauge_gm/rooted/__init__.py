@@ -1,20 +1,18 @@
 """The graph machine of Duprat and others: one node function, applied from the leaves to a root."""
 
-from molgauge_gm.rooted.labels import STEREO_LABELS, atom_labels, label_matrix
-from molgauge_gm.rooted.machine import GraphMachine, Weights, ensemble_outputs
+from molgauge_gm.rooted.encoding import Encoding, encode
+from molgauge_gm.rooted.features import STEREO_FEATURES, feature_matrix
+from molgauge_gm.rooted.machine import Weights, ensemble_outputs
 from molgauge_gm.rooted.starts import Start, smallest_good_size, train_start
-from molgauge_gm.rooted.trees import Forest, grow_forest
 
 __all__ = [
-    "STEREO_LABELS",
-    "Forest",
-    "GraphMachine",
+    "STEREO_FEATURES",
+    "Encoding",
     "Start",
     "Weights",
-    "atom_labels",
+    "encode",
     "ensemble_outputs",
-    "grow_forest",
-    "label_matrix",
+    "feature_matrix",
     "smallest_good_size",
     "train_start",
 ]

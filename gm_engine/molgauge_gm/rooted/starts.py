@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from molgauge_gm.least_squares import Cost, left_out_residuals, levenberg_marquardt, leverages
-from molgauge_gm.rooted.labels import label_matrix
+from molgauge_gm.rooted.encoding import Encoding
+from molgauge_gm.rooted.features import feature_matrix
 from molgauge_gm.rooted.machine import GraphMachine, Weights
-from molgauge_gm.rooted.trees import Forest
-from molgauge_structures import Floats, Ints
+from molgauge_gm.rooted.stereo import WithIncrements
+from molgauge_structures import Floats
 
 _INITIAL_SPREAD = 0.1
 _INITIAL_DECAY = 0.3
@@ -26,6 +27,8 @@ class Start(NamedTuple):
 
     vocabulary: list[str]
     weights: Weights
+    increments: dict[str, float]
+    """The stereo increments, by kind."""
     residuals: Floats
     left_out: Floats
     """The virtual leave-one-out residuals."""
@@ -39,8 +42,7 @@ class Start(NamedTuple):
 
 
 def train_start(
-    forest: Forest,
-    labels: Mapping[str, Ints],
+    molecules: Encoding,
     measured: Floats,
     *,
     hidden: int,
@@ -49,28 +51,45 @@ def train_start(
     decay: float | None,
     robust: bool,
 ) -> Start:
-    """Between rounds of steps, the robust loss and the decay (if None) follow the residuals."""
-    vocabulary = sorted(labels)
-    machine = GraphMachine(forest, label_matrix(labels, vocabulary, len(forest.atom)), hidden)
+    """Fit one machine. Between rounds of steps, the loss and the decay follow the residuals.
+
+    Args:
+        molecules: The training molecules.
+        measured: A value for each of them.
+        hidden: The number of hidden neurons.
+        seed: Of the first weights.
+        iterations: Levenberg-Marquardt steps, in all rounds together.
+        decay: The weight decay, or None to infer it.
+        robust: Whether large residuals weigh less than in least squares.
+
+    Returns:
+        The machine and its virtual leave-one-out diagnostics.
+    """
+    forest, vocabulary = molecules.forest, sorted(molecules.features)
+    features = feature_matrix(molecules.features, vocabulary, len(forest.atom))
+    machine = GraphMachine(forest, features, hidden)
+    model = WithIncrements(machine, molecules.stereo_counts, molecules.isomers)
     centre, scale = measured.mean(), measured.std() or 1.0
-    targets = (measured - centre) / scale
-    parameters: Floats = np.random.default_rng(seed).normal(0, _INITIAL_SPREAD, machine.size)
+    targets = model.targets((measured - centre) / scale)
+    parameters: Floats = np.random.default_rng(seed).normal(0, _INITIAL_SPREAD, model.size)
     cost = Cost(decay or _INITIAL_DECAY)
     for steps in np.array_split(range(iterations), min(_ROUNDS, iterations)):
-        path = levenberg_marquardt(machine, targets, parameters, cost, damping=10, factor=3)
+        path = levenberg_marquardt(model, targets, parameters, cost, damping=10, factor=3)
         parameters = [parameters, *itertools.islice(path, len(steps))][-1]
-        residuals = targets - machine.outputs(parameters)
-        leverage = leverages(machine, targets, parameters, cost)
+        residuals = targets - model.outputs(parameters)
+        leverage = leverages(model, targets, parameters, cost)
         left_out = left_out_residuals(residuals, leverage)
         knee = _KNEE_IN_MEDIANS * float(np.median(np.abs(left_out))) + 1e-6 if robust else np.inf
         cost = Cost(decay or _inferred_decay(residuals, leverage, parameters, knee), knee)
-    weights = machine.weights(parameters)
+    weights = machine.weights(parameters[: machine.size])
+    increments = (scale * parameters[machine.size :]).tolist()
+    rows = slice(len(measured))  # the contrasts between isomers follow them
+    residuals, left_out, leverage = scale * residuals[rows], scale * left_out[rows], leverage[rows]
     weights.output[:] *= scale
     weights.output[-1] += centre
     score = np.abs(left_out).mean() if robust else np.sqrt(np.mean(left_out**2))
-    return Start(
-        vocabulary, weights, residuals * scale, left_out * scale, leverage, float(score * scale)
-    )
+    by_kind = dict(zip(molecules.stereo_counts, increments, strict=True))
+    return Start(vocabulary, weights, by_kind, residuals, left_out, leverage, float(score))
 
 
 def smallest_good_size(starts: Mapping[int, Sequence[Start]]) -> int:

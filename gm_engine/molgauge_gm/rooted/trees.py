@@ -6,6 +6,8 @@ import numpy as np
 
 from molgauge_structures import Bools, Graphs, Hashes, Ints, kernel
 
+_LOW_BITS = np.uint64(2**24 - 1)
+
 
 class Forest(NamedTuple):
     """The trees of a batch. Nodes are numbered by depth, so the roots come first, in order."""
@@ -17,22 +19,32 @@ class Forest(NamedTuple):
     first_at_depth: Ints
 
     def layers(self) -> list[slice]:
+        """The nodes of each depth, from the roots down."""
         return list(map(slice, self.first_at_depth[:-1], self.first_at_depth[1:], strict=True))
 
 
-def grow_forest(graphs: Graphs, preferred: Bools | None = None) -> Forest:
+def grow_forest(graphs: Graphs, preferred: Bools | None = None, *, stereo: bool = False) -> Forest:
     """Root each molecule among its `preferred` atoms, else its C, N and O, else any.
 
     Of those, the root has the smallest eccentricity plus hydrogen count, then the lowest atomic
     number. Atoms are layered by their distance from it, and each keeps one parent.
+
+    Args:
+        graphs: Connected molecules.
+        preferred: For each atom, whether it should be the root.
+        stereo: Whether stereochemistry sways the ties. If not, stereoisomers get the same tree.
+
+    Returns:
+        One tree for each molecule.
     """
     tier = np.where((graphs.element >= 6) & (graphs.element <= 8), 1, 2)
     if preferred is not None:
         tier[preferred] = 0
     handicap = ((tier << 16) + graphs.hydrogens << 8) + graphs.element
-    depth, parent = _trees(
-        graphs.first_bond, graphs.neighbour, graphs.first_atom, handicap, graphs.identity
-    )
+    ties = graphs.identity
+    if not stereo:  # it then decides only between atoms that are alike in the skeleton
+        ties = graphs.skeleton_identity & ~_LOW_BITS | ties & _LOW_BITS
+    depth, parent = _trees(graphs.first_bond, graphs.neighbour, graphs.first_atom, handicap, ties)
     atom = np.argsort(depth, kind="stable")
     node = np.empty_like(atom)
     node[atom] = np.arange(len(atom))
