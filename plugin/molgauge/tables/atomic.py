@@ -1,6 +1,5 @@
 """Replacing a file only once its successor is complete."""
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -17,11 +16,8 @@ def atomic_path(destination: str | Path) -> Iterator[Path]:
     Permissions and symbolic links are kept. A device or a pipe is handed back as it is.
     """
     path = Path(destination)
+    check_writable(destination)
     try:
-        if path.is_dir() or str(destination).endswith(("/", os.sep)):
-            raise IsADirectoryError(errno.EISDIR, "it is a folder")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "it is read-only")
         if _is_stream(path):
             yield path
         else:
@@ -30,9 +26,20 @@ def atomic_path(destination: str | Path) -> Iterator[Path]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = error.strerror or error if path.parent.is_dir() else "no such folder"
         kept = "; the old file is unchanged" if os.path.isfile(path) else ""  # noqa: PTH113
-        raise MolgaugeError(f"cannot write {destination}: {cause}{kept}") from error
+        raise MolgaugeError(
+            f"cannot write {destination}: {error.strerror or error}{kept}"
+        ) from error
+
+
+def check_writable(destination: str | Path) -> None:
+    path = Path(destination)
+    if path.is_dir() or str(destination).endswith(("/", os.sep)):
+        raise MolgaugeError(f"cannot write {destination}: it is a folder")
+    if not path.parent.is_dir():
+        raise MolgaugeError(f"cannot write {destination}: no such folder")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise MolgaugeError(f"cannot write {destination}: it is read-only")
 
 
 def _is_stream(path: Path) -> bool:

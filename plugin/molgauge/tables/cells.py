@@ -9,18 +9,20 @@ type Recogniser = Callable[[str], bool]
 """Tells whether a text is a name or a CAS number that can be resolved."""
 
 GAPS = ("", "None", "nan", "<NA>", "NaT")
+CAS = re.compile(r"\s*\d+-\d\d-\d\s*")
 DECIMAL = re.compile(r"\s*[-+\u2212]?\d+[.,]\d+\s*")
 
 _ATOM = r"Cl|Br|[BCNOPSFIbcnops*]|\[[^\]\s]+\]"
 _SMILES = rf"(?:{_ATOM})(?:{_ATOM}|[-0-9()=#$:/\\.%])*+(?: +\|.*\|)?"
 _STRUCTURE = re.compile(rf"{_SMILES}|InChI=\S+")
 _COUNTS_LINE = re.compile(r"^(?!  0  0.*V2000).*V[23]000\s*$", re.MULTILINE)
-_LONGEST_PARSED = 300
+_LONGEST_PARSED, _LONGEST = 300, 500_000
 
 
 def resembles_structure(text: str) -> bool:
     """Whether a text is spelled like SMILES or an InChI, be it valid or not."""
-    return bool(_STRUCTURE.fullmatch(text.strip()))
+    parts = text.split(" + ", 20)
+    return len(text) < _LONGEST and all(_STRUCTURE.fullmatch(part.strip()) for part in parts)
 
 
 def is_structure(cell: object) -> bool:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
 from molgauge.errors import MolgaugeError, unknown
-from molgauge.tables.cells import GAPS, Recogniser, is_structure, is_substance
+from molgauge.tables.cells import CAS, GAPS, Recogniser, is_structure, is_substance
 
 MOL_BLOCK = "molblock"
 
 _KIND = "(canonical|connectivity|standard|std|rdkit|cx|p)*"
 # In order of preference: a table that has two of these describes one molecule twice.
 _PLAIN_HEADINGS = (
+    f"sdf{MOL_BLOCK}",
     f"{MOL_BLOCK}.*",
     f"{_KIND}(isomeric|iso){_KIND}smiles|smilesisomeric",
     "smi|smiles?(string|code)?",
@@ -117,18 +118,21 @@ def _name_candidates(
     def known(name: str) -> float:
         return share(filled(name), lambda cell: is_substance(cell, recognise))
 
-    headed = [name for name, heading in headings.items() if names_substances(heading)]
-    headed.sort(key=lambda name: (-known(name), not _CAS.fullmatch(headings[name])))
+    def rank(name: str) -> tuple[int, bool]:
+        return -round(known(name) * len(filled(name))), not is_cas(name)
+
+    def is_cas(name: str) -> bool:
+        is_spelled_so = share(filled(name), lambda cell: bool(CAS.fullmatch(str(cell)))) >= 0.5
+        return is_spelled_so or bool(_CAS.fullmatch(headings[name]))
+
+    headed = sorted((n for n, heading in headings.items() if names_substances(heading)), key=rank)
     yield [name for name in headed[:1] if known(name)]
     found = [name for name in headings if known(name) >= 0.5]
-    numbers = [n for n in found if all(re.fullmatch(r"[-\d ]+", str(c)) for c in filled(n))]
-    if len(numbers) == 1 and len(found) == 2:
-        yield sorted(found, key=lambda name: (-known(name), name not in numbers))[:1]
-    yield found
-    yield [name for name in headed[:1] if not filled(name) or _CAS.fullmatch(headings[name])]
+    yield [min(found, key=rank)] if sorted(map(is_cas, found)) == [False, True] else found
+    yield [name for name in headed[:1] if not filled(name) or is_cas(name)]
 
 
-def share(cells: Sequence[object], fits: Callable[[object], bool]) -> float:
+def share[Cell](cells: Sequence[Cell], fits: Callable[[Cell], bool]) -> float:
     """The share of the cells that fit. The N of a column of Y and N is not ammonia."""
     found = [cell for cell in cells if fits(cell)]
     return 0 if all(str(cell).strip() in _FLAGS for cell in found) else len(found) / len(cells)

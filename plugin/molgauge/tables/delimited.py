@@ -1,154 +1,163 @@
 """Reading CSV, TSV and SMILES files."""
 
 import csv
+import logging
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import count, islice
 
 import pyarrow as pa
+import pyarrow.csv
 
 from molgauge.errors import MolgaugeError
-from molgauge.tables.arrays import in_batches
-from molgauge.tables.cells import resembles_structure
-from molgauge.tables.columns import names_structures
-from molgauge.tables.decimal_commas import with_decimal_points
-from molgauge.tables.headers import HEAD_ROWS, find_header, is_blank
+from molgauge.tables.arrays import BATCH_ROWS, spelled_schema, spelled_table
+from molgauge.tables.cells import is_structure
+from molgauge.tables.dialects import SPACES, find_dialect, spaced_cells, spaced_width
+from molgauge.tables.headers import HEAD_ROWS, Hints, find_header, is_blank
+from molgauge.tables.origins import runs, with_origin
 
-type NumberedRows = Iterator[tuple[int, list[str]]]
-
-_DELIMITERS = "\t;,|"
-_ONE_COLUMN = "\x1f"
-_SPACES = " "
-_HEAD_LINES = 500
-_LONGEST_CELL = 2**24
-_STRUCTURE_AND_REST = re.compile(r"(\S*(?: +\|[^|]*\|(?!\S))?)\s*(.*)", re.DOTALL)
-# Where a comma is part of an InChI without quotes, or a bar part of CXSMILES.
-_INSIDE_STRUCTURE = {
-    ",": re.compile(r'(?<!")InChI=[^",\s]*,\d+[-H,)]'),
-    "|": re.compile(r"\S \|[^|\s]+\|(?:$|[\s,;])"),
-}
+_MOST_LINES_IN_A_ROW = 20_000  # a cell may hold a MOL block
+_MAY_BE_NO_ROW = re.compile(r'[#`\ufeff]|[\s,;|"]*+$')
 
 
-def read_delimited(lines: Iterator[str], suffix: str, column: str | None) -> Iterator[pa.Table]:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    head = list(islice(lines, _HEAD_LINES))
-    delimiter = _delimiter(head, suffix, column)
-    lines = chain(head, lines)
-    rows = _spaced_rows(lines, column) if delimiter == _SPACES else _rows(lines, head, delimiter)
-    top = list(islice(rows, HEAD_ROWS))
-    if all(is_blank(row) for _, row in top):
+def read_delimited(lines: Iterator[str], suffix: str, hints: Hints) -> Iterator[pa.Table]:
+    csv.field_size_limit(2**31 - 1)
+    text = _Text(lines, suffix, hints)
+    top = list(islice(text.rows(), HEAD_ROWS))
+    rows = [cells for _, _, cells in top]
+    if all(map(is_blank, rows)):
         raise MolgaugeError("it is empty" if len(top) < HEAD_ROWS else "it starts with no text")
-    names, start = find_header([row for _, row in top], column, suffix == ".smi")
-    if delimiter == _SPACES and names == ["smiles", "column_2"]:
-        names[1] = "name"
-    data = [row for _, row in top[start:] if not is_blank(row)]
+    header = find_header(rows, hints, suffix == ".smi")
+    header.report()
+    text.advance(top[header.start - 1][1] if header.start else 0)
+    names = header.names
+    data = [row for row in rows[header.start :] if not is_blank(row) and row[0][:1] != "#"]
+    if text.width and not header.is_written and names[text.width - 1 :] != ["smiles"]:
+        names = [*names[: text.width - 1], "name"]
     while data and names[-1] == f"column_{len(names)}" and max(map(len, data)) < len(names):
         names.pop()  # only the header ends in a delimiter
-    body: NumberedRows = chain(top[start:], rows)
-    if data and all(len(row) == len(names) + 1 and not row[-1] for row in data):
-        body = ((line, row[:-1] if row[len(names) :] == [""] else row) for line, row in body)
-    batches = in_batches(names, _checked(body, len(names)))
-    return with_decimal_points(batches) if delimiter == ";" else batches
+    # An empty cell too many may have been pushed out by a comma that lacks its quotes.
+    all_end_so = bool(data) and all(row[len(names) :] and not row[-1].strip() for row in data)
+    body = _Body(text, spelled_schema(names), all_end_so or text.delimiter == "\t")
+    while True:
+        table = body.tidy_batch() or body.untidy_batch()
+        skipped = [*header.titles, *body.comments][:1]
+        is_last = not text.refill()
+        if len(table) or is_last:
+            yield with_origin(table, skipped=skipped, semicolons=text.delimiter == ";")
+        if is_last:
+            return
 
 
-def _delimiter(head: list[str], suffix: str, column: str | None) -> str:
-    """The delimiter that leaves the structures whole, and then the rows most alike.
+class _Text:
+    """A window on the lines of a file. `line` is the number of its first."""
 
-    Counting characters, as `csv.Sniffer` does, would cut InChIs and decimal commas in two.
-    """
-    lines = [line.strip() for line in head if line.strip()] or [""]
-    if _is_one_column(lines, column):
-        return _ONE_COLUMN
-    cutting = [mark for mark, inside in _INSIDE_STRUCTURE.items() if any(map(inside.search, lines))]
-    scores = {mark: _score(head, mark) for mark in _DELIMITERS if mark not in cutting}
-    best = max(scores, key=scores.__getitem__)
-    spaced = [_split_structure(line) for line in lines[:HEAD_ROWS]]
-    names = [name for structure, name in spaced if resembles_structure(structure)]
-    if suffix not in (".csv", ".tsv") and any(names):
-        whole, alike = scores[best]
-        lacks_some_names = suffix == ".smi" and alike < 1 and lines[0].count("\t") < 2
-        if len(names) / len(spaced) > 2 * whole or lacks_some_names:
-            return _SPACES
-    if scores[best] > (0, 0):
-        return best
-    first = next((mark for mark in _DELIMITERS if mark in lines[0]), _ONE_COLUMN)
-    if resembles_structure(lines[0]):
-        return _ONE_COLUMN
-    is_heading = any(names_structures(cell, column) for cell in lines[0].split(first))
-    return first if is_heading or first in cutting else _ONE_COLUMN
+    def __init__(self, lines: Iterator[str], suffix: str, hints: Hints) -> None:
+        self._rest, self.lines, self.line = lines, list(islice(lines, HEAD_ROWS)), 1
+        self.delimiter, self.is_padded = find_dialect(self.lines, suffix, hints)
+        self.width = spaced_width(self.lines, hints) if self.delimiter == SPACES else 0
+        self.refill()
 
+    def refill(self) -> bool:
+        self.lines += islice(self._rest, max(BATCH_ROWS - len(self.lines), 0))
+        return bool(self.lines)
 
-def _is_one_column(lines: list[str], column: str | None) -> bool:
-    if not re.fullmatch(r"[\w-]+", lines[0]):
-        # A semicolon and a number could pass for the end of an InChI.
-        return all(resembles_structure(x) and not re.search(r";[\d.,]+$", x) for x in lines)
-    return names_structures(lines[0], column) or all(map(resembles_structure, lines[1:]))
+    def advance(self, lines: int) -> None:
+        del self.lines[:lines]
+        self.line += lines
+        self.refill()
 
+    def rows(self) -> Iterator[tuple[int, int, list[str]]]:
+        """Where each row starts and ends in the window, which grows to hold the last one whole."""
+        start = 0
+        while start < len(self.lines):
+            cells, length = self._row(start)
+            yield start, start + length, cells
+            start += length
 
-def _score(head: list[str], delimiter: str) -> tuple[float, float]:
-    """The shares of the rows that have a structure in a cell, and that have the usual width."""
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
-        rows.extend(islice((row for row in reader if not is_blank(row)), HEAD_ROWS))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths or (2 * widths.total() < len(rows) and len(rows[-1]) == 1):
-        return 0, 0
-    whole = sum(any(map(resembles_structure, row)) for row in rows)
-    return whole / len(rows), max(widths.values()) / len(rows)
+    def _row(self, start: int) -> tuple[list[str], int]:
+        line = self.lines[start].rstrip("\r\n")
+        if self.width:
+            return [line] if line.startswith("# ") else spaced_cells(line, self.width), 1
+        reader = csv.reader(
+            self._from(start),
+            delimiter=self.delimiter,
+            skipinitialspace=self.is_padded,
+            strict=True,
+        )
+        try:
+            cells, length = next(reader), reader.line_num
+        except csv.Error:  # a quotation mark that opens no cell is text
+            cells, length = line.split(self.delimiter), 1
+        return [cell.strip() for cell in cells] if self.is_padded else cells, length
 
-
-def _rows(lines: Iterable[str], head: list[str], delimiter: str) -> NumberedRows:
-    split = [line for line in head if delimiter in line]
-    is_padded = bool(split) and all(f"{delimiter} " in line for line in split)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
-    line = 1
-    try:
-        for row in reader:
-            yield line, [cell.strip() for cell in row] if is_padded else row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise MolgaugeError(
-            f"line {line} has a quotation mark that is misplaced or never closed ({error})"
-        ) from error
+    def _from(self, start: int) -> Iterator[str]:
+        for index in islice(count(start), _MOST_LINES_IN_A_ROW):
+            if index == len(self.lines):
+                self.lines += islice(self._rest, 1)
+            yield from self.lines[index : index + 1]
 
 
-def _spaced_rows(lines: Iterable[str], column: str | None) -> NumberedRows:
-    """A structure and then its name, spaces and all, unless a header names more columns."""
-    is_wide = None
-    for number, line in enumerate(lines, 1):
-        structure, rest = _split_structure(line)
-        if not structure or structure.startswith("#"):
-            continue
-        if is_wide is None:
-            is_wide = names_structures(structure, column) and len(rest.split()) > 1
-        yield number, [structure, *rest.split()] if is_wide else [structure, rest]
+class _Body:
+    """The rows below the header, a window at a time."""
 
+    def __init__(self, text: _Text, schema: pa.Schema, drops_blanks: bool) -> None:
+        self._text, self._schema, self._drops_blanks = text, schema, drops_blanks
+        self._gaps: list[int] = []
+        self.comments: list[str] = []
 
-def _split_structure(line: str) -> tuple[str, str]:
-    match = _STRUCTURE_AND_REST.fullmatch(line.strip())
-    assert match
-    return match[1], match[2]
+    def tidy_batch(self) -> pa.Table | None:
+        """Arrow is several times as fast, and does the same if each line is one whole row."""
+        text, mark = self._text, re.escape(self._text.delimiter)
+        if text.width or text.is_padded or self._gaps or any(map(_MAY_BE_NO_ROW.match, text.lines)):
+            return None
+        content = "".join(text.lines).encode()
+        quoted = rf'(?:[^"]*+(?<![^{mark}\n])"(?:[^"\r\n]++|"")*+"(?![^{mark}\r\n]))*+[^"]*+'
+        if b'"' in content and not re.fullmatch(quoted.encode(), content):
+            return None
+        try:
+            table = pa.csv.read_csv(
+                pa.py_buffer(content),
+                pa.csv.ReadOptions(
+                    use_threads=False, block_size=2**30, column_names=self._schema.names
+                ),
+                pa.csv.ParseOptions(delimiter=text.delimiter),
+                pa.csv.ConvertOptions(column_types=self._schema),
+            )
+        except pa.ArrowInvalid:
+            return None
+        lines = [(text.line, text.line + len(table))]
+        text.advance(len(table))
+        return with_origin(pa.Table.from_arrays(table.columns, schema=self._schema), lines=lines)
 
+    def untidy_batch(self) -> pa.Table:
+        text, width = self._text, len(self._schema)
+        rows, lines, faults = [], [], {}
+        for start, _, cells in text.rows():
+            if self._is_comment(text.lines[start], cells):
+                if not self.comments:
+                    self.comments = [text.lines[start].strip()]
+                    notice = "skipped the comment '%.60s', and any others"
+                    logging.getLogger("molgauge").warning(notice, *self.comments)
+            elif width == 1 and not text.lines[start].strip():
+                self._gaps.append(text.line + start)  # a gap, unless no row follows
+            elif width == 1 or not is_blank(cells):
+                rows += [[""]] * len(self._gaps)
+                lines += [*self._gaps, text.line + start]
+                self._gaps = []
+                if len(cells) > width and not (self._drops_blanks and is_blank(cells[width:])):
+                    faults[len(rows)] = (
+                        f"the line has {len(cells)} cells, not {width}; does a cell need quotes?"
+                    )
+                    cells[width - 1] = text.delimiter.join(cells[width - 1 :])
+                rows.append(cells[:width] + [""] * (width - len(cells)))
+        text.advance(len(text.lines))
+        return with_origin(spelled_table(self._schema, rows), lines=runs(lines), faults=faults)
 
-def _checked(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[list[str]]:
-    """Rows of the right width. In a single column, an empty line between two rows is a gap."""
-    gaps = 0
-    for line, row in rows:
-        if width == 1 and not row:
-            gaps += 1
-        elif width == 1 or not is_blank(row):
-            if len(row) != width:
-                raise _ragged(line, row, width)
-            if gaps:
-                yield from [[""]] * gaps
-                gaps = 0
-            yield row
-
-
-def _ragged(line: int, row: list[str], width: int) -> MolgaugeError:
-    cells = f"1 cell ('{row[0][:30]}')" if len(row) == 1 else f"{len(row)} cells"
-    hint = "is it a note, or cut short?" if len(row) < width else "does a cell need quotes?"
-    return MolgaugeError(f"line {line} has {cells}, not {width}; {hint}")
+    def _is_comment(self, line: str, cells: list[str]) -> bool:
+        """`#7,CCO` is a row with an id, and `#N/A` is a spreadsheet's error."""
+        if not line.startswith(("#", "```")):
+            return False
+        if line.startswith(("# ", "##", "```")):
+            return not any(map(is_structure, cells[1:]))
+        return bool(self._text.width) or len(cells) == 1 < len(self._schema)

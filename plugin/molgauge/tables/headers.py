@@ -3,71 +3,119 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
 
-from molgauge.tables.cells import is_structure, resembles_structure
-from molgauge.tables.columns import distinct_names, names_structures
+from molgauge.tables.cells import (
+    CAS,
+    DECIMAL,
+    Recogniser,
+    is_structure,
+    is_substance,
+    resembles_structure,
+)
+from molgauge.tables.columns import distinct_names, names_structures, names_substances, share
 
 type Row = Sequence[str]
+type Test = Callable[[str], bool]
 
 HEAD_ROWS = 60
-_LOG = logging.getLogger("molgauge")
-_DECIMAL = re.compile(r"\s*[-+]?\d+[.,]\d+\s*")
+_NUMBER = re.compile(r"\s*[-+\u2212]?[\d.,]+(e[-+]?\d+)?\s*", re.IGNORECASE)
+_VALUE = re.compile(f"{DECIMAL.pattern}|{CAS.pattern}")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the caller knows that helps to find the table in a file."""
+
+    column: str | None = None
+    sheet: str | None = None
+    recognise: Recogniser | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    """The column names, the index of the first row of data, and the titles above the table."""
+
+    names: list[str]
+    start: int
+    titles: list[str]
+    is_written: bool = True
+    is_doubtful: bool = False
+
+    def report(self) -> None:
+        log = logging.getLogger("molgauge")
+        if self.titles:
+            more = f" and {len(self.titles) - 1} more" if len(self.titles) > 1 else ""
+            log.warning("skipped the title line '%.60s'%s", self.titles[0], more)
+        if self.is_doubtful:
+            log.warning("took '%.60s' for the header", " ".join(self.names))
 
 
 def is_blank(row: Row) -> bool:
     return not "".join(row).strip()
 
 
-def find_header(
-    rows: Sequence[Row], column: str | None, must_be_named: bool = False
-) -> tuple[list[str], int]:
-    """The column names, and the index of the first row of data. Some row must hold text.
+def find_header(rows: Sequence[Row], hints: Hints, must_be_named: bool = False) -> Header:
+    """With `must_be_named`, only a row that names the structure column can be a header.
 
-    With `must_be_named`, only a row that names the structure column can be a header.
+    Some row must hold text.
     """
-    filled = [index for index, row in enumerate(rows) if not is_blank(row)]
-    first = _first_with_structure(rows, column)
-    above = [index for index in filled if first is None or index <= first]
+    holds: Test = cache(is_structure)
+    heads: Test = cache(lambda cell: names_structures(cell, hints.column))
+    first, place, fit = _first_substance(rows, holds, heads)
+    if fit <= 0.5 and not any(names_structures(c) for row in rows for c in row[place : place + 1]):
+        heads = cache(lambda cell: names_structures(cell, hints.column) or names_substances(cell))
+        if recognise := hints.recognise:
+            holds = cache(lambda cell: is_substance(cell, recognise))
+        first, place, fit = _first_substance(rows, holds, heads)
+    above = [i for i, row in enumerate(rows) if not is_blank(row) and (first is None or i <= first)]
     table = rows[above[-1]]
     if first is not None and not must_be_named:
-        above = _without_preamble(rows, above)
-    header = _named_header(rows, above, column)
+        above = _without_preamble(rows, above, place)
+    header, is_doubtful = _named_header(rows, above, heads), False
     if header is None:
         header = next((index for index in above if not _is_title(rows[index], table)), above[-1])
-        if must_be_named or (first is not None and _is_data(rows[header], table)):
-            start = next((i for i in above if not rows[i][0].startswith("#")), above[-1])
-            _report_titles(rows[:start])
-            return _invented_names(table), start
-        if len(table) == 1 or any(cell.strip().isdigit() for cell in rows[header]):
-            _LOG.warning("took '%.60s' for the header", " ".join(rows[header]))
-    _report_titles(rows[:header])
-    return distinct_names(rows[header]), header + 1
+        if must_be_named or (first is not None and _is_data(rows[header], place, holds)):
+            start = next((i for i in above if not rows[i][0].startswith(("#", "`"))), above[-1])
+            return Header(_invented_names(rows[start:], table), start, _text(rows[:start]), False)
+        is_doubtful = len(table) == 1 or any(cell.strip().isdigit() for cell in rows[header])
+    return Header(distinct_names(rows[header]), header + 1, _text(rows[:header]), True, is_doubtful)
 
 
-def _first_with_structure(rows: Sequence[Row], column: str | None) -> int | None:
-    """Initials, and headings such as N, P and CN, are valid SMILES too.
+def _first_substance(
+    rows: Sequence[Row], holds: Test, heads: Test
+) -> tuple[int | None, int, float]:
+    """The row and the column of the first substance, and the share of that column that fits.
 
-    So a short one counts only in the column of structures, and below its heading if it has one.
+    Initials, and headings such as N, CN and CCC, are valid SMILES too. So a column of numbers is
+    passed over, and a short structure counts only below its column's heading, if there is one.
     """
-    cells = [(i, place, c.strip()) for i, row in enumerate(rows) for place, c in enumerate(row)]
-    found = [
-        (index, place, cell) for index, place, cell in cells if is_structure(rows[index][place])
-    ]
-    if not found:
-        return None
-    [(usual, _)] = Counter(place for _, place, _ in reversed(found)).most_common(1)
-    words = ((i, cell) for i, place, cell in cells if place == usual and cell.isalpha())
-    heading = next((i for i, word in words if names_structures(word, column)), -1)
-    sure = (i for i, place, cell in found if len(cell) > 2 or (place == usual and i > heading))
-    return next(sure, found[0][0])
+    columns: dict[int, dict[int, str]] = {}
+    for index, row in enumerate(rows):
+        for place, cell in enumerate(row):
+            if cell.strip():
+                columns.setdefault(place, {})[index] = cell
+    found = {
+        place: [index for index, cell in cells.items() if holds(cell)]
+        for place, cells in columns.items()
+        if len(cells) == 1 or not all(map(_NUMBER.fullmatch, [*cells.values()][1:]))
+    }
+    weights = {p: sum(min(len(rows[i][p]), 3) for i in hits) for p, hits in found.items() if hits}
+    if not weights:
+        return None, 0, 0
+    place = max(weights, key=weights.__getitem__)
+    cells, hits = columns[place], found[place]
+    heading = next((i for i, cell in cells.items() if cell.strip().isalpha() and heads(cell)), -1)
+    first = next((i for i in hits if len(cells[i].strip()) > 2 or i > heading), hits[0])
+    below = [cell for index, cell in cells.items() if index >= min(first, max(heading + 1, 1))]
+    return first, place, share(below, holds)
 
 
-def _without_preamble(rows: Sequence[Row], above: list[int]) -> list[int]:
+def _without_preamble(rows: Sequence[Row], above: list[int], structures: int) -> list[int]:
     """Lines such as `Operator:,Smith` are titles too, if a whole row of headings follows them."""
-    table = rows[above[-1]]
-    places = [place for place, cell in enumerate(table) if cell.strip()]
-    structures = next(place for place in places if is_structure(table[place]))
+    places = [place for place, cell in enumerate(rows[above[-1]]) if cell.strip()]
     for count, index in enumerate(above[:-1]):
         cells = [cell.strip() for cell in rows[index]]
         is_label = cells[0].endswith(":") and not "".join(cells[1:]).endswith(":")
@@ -77,9 +125,9 @@ def _without_preamble(rows: Sequence[Row], above: list[int]) -> list[int]:
     return above
 
 
-def _named_header(rows: Sequence[Row], above: list[int], column: str | None) -> int | None:
+def _named_header(rows: Sequence[Row], above: list[int], heads: Test) -> int | None:
     """The row that names a structure column. Titles and data may mention SMILES too."""
-    named = [index for index in above if any(names_structures(c, column) for c in rows[index])]
+    named = [index for index in above if any(map(heads, rows[index]))]
     named = [index for index in named if index == above[0] or not _has_values(rows[index])]
     wide = [index for index in named if not _is_title(rows[index], rows[above[-1]])]
     brief = [index for index in named if len(" ".join(rows[index]).split()) == 1]
@@ -87,37 +135,31 @@ def _named_header(rows: Sequence[Row], above: list[int], column: str | None) -> 
 
 
 def _has_values(row: Row) -> bool:
-    # Headings such as N, P and CN are valid SMILES.
-    return any(_DECIMAL.fullmatch(c) or (len(c.strip()) > 2 and is_structure(c)) for c in row)
+    return any(_VALUE.fullmatch(c) or (len(c.strip()) > 2 and is_structure(c)) for c in row)
 
 
 def _is_title(row: Row, table: Row) -> bool:
-    if row[0].startswith(("# ", "##", "sep=")):
+    if row[0].startswith(("# ", "##", "sep=", "```")):
         return True
     margin = next(place for place, cell in enumerate(table) if cell.strip())
     is_narrow = len(row) < len(table) or is_blank(row[margin + 1 :])
-    return _filled(row) == 1 and _filled(table) > 1 and is_narrow
+    filled, usual = (sum(bool(cell.strip()) for cell in cells) for cells in (row, table))
+    return filled == 1 and usual > 1 and is_narrow
 
 
-def _is_data(row: Row, table: Row) -> bool:
-    pairs = zip(row, table, strict=False)
-    in_place = any(is_structure(below) and resembles_structure(cell) for cell, below in pairs)
-    return in_place or any(map(_DECIMAL.fullmatch, row))
+def _is_data(row: Row, place: int, holds: Test) -> bool:
+    in_place = any(resembles_structure(cell) or holds(cell) for cell in row[place : place + 1])
+    return in_place or any(map(_VALUE.fullmatch, row))
 
 
-def _invented_names(row: Row) -> list[str]:
-    return distinct_names(["smiles" if _is_only_smiles(cell, row) else "" for cell in row])
+def _invented_names(rows: Sequence[Row], table: Row) -> list[str]:
+    widths = Counter(len(row) for row in rows if not is_blank(row))
+    names = [""] * max(widths, key=lambda width: (widths[width], width))
+    places = [place for place, cell in enumerate(table[: len(names)]) if is_structure(cell)]
+    if len(places) == 1 and "InChI=" not in table[places[0]]:
+        names[places[0]] = "smiles"
+    return distinct_names(names)
 
 
-def _is_only_smiles(cell: str, row: Row) -> bool:
-    return [cell] == list(filter(is_structure, row)) and "InChI=" not in cell
-
-
-def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _report_titles(rows: Sequence[Row]) -> None:
-    if titles := [" ".join(row).strip() for row in rows if not is_blank(row)]:
-        more = f" and {len(titles) - 1} more" if len(titles) > 1 else ""
-        _LOG.warning("skipped the title line '%.60s'%s", titles[0], more)
+def _text(rows: Sequence[Row]) -> list[str]:
+    return [" ".join(row).strip() for row in rows if not is_blank(row)]

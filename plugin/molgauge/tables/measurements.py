@@ -4,16 +4,20 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from molgauge.errors import MolgaugeError
+from molgauge.tables.cells import GAPS
 from molgauge_structures import Floats
 
 _THIN_SPACES_AND_APOSTROPHE = "\xa0\u2009\u202f\u2019"
 _SIGNS = str.maketrans("\u2212\u2013\uff0d\uff0e", "---.")
 _RANGE = re.compile(r"-?[\d.,]+ *(-|to|\.\.+) *-?[\d.,]+")
-_GAPS = ("", "None", "nan", "<NA>", "NaT")
+_SURE_COMMA = re.compile(r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$", re.MULTILINE)
+_FLAGS = (bool, np.bool_)
 
 
 def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -27,23 +31,62 @@ def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 
 
-def numbers(cells: Sequence[object], name: str) -> tuple[Floats, dict[int, str]]:
-    """The values, NaN where there is none, and the reason for each such row.
+def numbers(
+    cells: Sequence[object], name: str, decimal_commas: bool = False
+) -> tuple[Floats, dict[int, str]]:
+    """Read a column of measurements.
 
-    `1,234` is read as the rest of the column shows, and is an error where that shows nothing.
+    Args:
+        cells: Numbers, or text in any usual spelling.
+        name: The column's name, for messages.
+        decimal_commas: Whether the file gives reason to expect them; see `has_decimal_commas`.
+
+    Returns:
+        The values, with NaN where there is none, and the reason for each such row.
+
+    Raises:
+        MolgaugeError: If `1,234` may be a decimal or thousands, and the column does not show which.
+
+    >>> numbers(["1,36", "1,361", ">2"], "n")
+    (array([1.36 , 1.361,   nan]), {2: "'>2' is a limit, not a value"})
     """
-    readings = [_readings(cell) for cell in cells]
-    marks = {mark for reading in readings if len(reading) == 1 for mark in reading}
-    values = np.full(len(readings), np.nan)
+    values = np.fromiter(map(_plain_value, _with_points(cells, decimal_commas)), float, len(cells))
+    rows = np.flatnonzero(~np.isfinite(values)).tolist()
+    read = cache(_readings)
+    readings = {row: read(cells[row]) if isinstance(cells[row], str) else {} for row in rows}
+    if has_commas := any("," in str(cells[row]) for row in rows if readings[row]):
+        # A point may now stand between thousands.
+        readings = dict(enumerate(map(_readings, cells)))
+    marks = {mark for reading in readings.values() if len(reading) == 1 for mark in reading}
+    marks = marks or ({","} if decimal_commas and has_commas else marks)
     reasons = {}
-    for row, (cell, reading) in enumerate(zip(cells, readings, strict=True)):
+    for row, reading in readings.items():
         if len(set(reading.values())) > 1:
-            values[row] = reading[_decimal_mark(str(cell), marks, name, row)]
-        elif reading:
-            values[row] = next(iter(reading.values()))
+            values[row] = reading[_decimal_mark(str(cells[row]), marks, name, row)]
         else:
-            reasons[row] = _reason(cell)
+            values[row] = next(iter(reading.values()), np.nan)
+            if not reading:
+                reasons[row] = _reason(cells[row])
     return values, reasons
+
+
+def _with_points(cells: Sequence[object], decimal_commas: bool) -> Sequence[object]:
+    """A column that has no point, and whose commas are surely decimal, is respelled at once."""
+    with suppress(TypeError):
+        text = "\n".join(cells)  # type: ignore[arg-type]
+        if "," in text and "." not in text and (decimal_commas or _SURE_COMMA.search(text)):
+            respelled = text.replace(",", ".").split("\n")
+            return respelled if len(respelled) == len(cells) else cells
+    return cells
+
+
+def _plain_value(cell: Any) -> float:
+    """NaN for any cell that needs a closer look."""
+    try:
+        is_odd = "_" in cell if type(cell) is str else isinstance(cell, _FLAGS)
+        return math.nan if is_odd else float(cell)
+    except TypeError, ValueError, OverflowError:
+        return math.nan
 
 
 def _readings(cell: object) -> dict[str, float]:
@@ -54,7 +97,7 @@ def _readings(cell: object) -> dict[str, float]:
         for mark, spelling in _SPELLINGS.items():
             if spelling.fullmatch(text):
                 found[mark] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
-    elif not isinstance(cell, bool | np.bool_):
+    elif not isinstance(cell, _FLAGS):
         with suppress(TypeError, ValueError, OverflowError):
             found = dict.fromkeys(_SPELLINGS, float(cell))  # type: ignore[arg-type]
     return {mark: value for mark, value in found.items() if math.isfinite(value)}
@@ -78,7 +121,7 @@ def _plain(text: str) -> str:
 
 def _reason(cell: object) -> str:
     text = _plain(str(cell))
-    if text in _GAPS:
+    if text in GAPS:
         return "empty"
     if text.startswith(("<", ">", "\u2264", "\u2265")):
         return f"'{text}' is a limit, not a value"

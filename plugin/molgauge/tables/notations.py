@@ -4,7 +4,7 @@ import re
 
 from rdkit import Chem
 
-from molgauge_structures import MAX_HEAVY_ATOMS
+from molgauge_structures import MAX_HEAVY_ATOMS, BadStructure, read_structure
 from molgauge_structures.tautomers import preferred_tautomer
 
 
@@ -14,24 +14,37 @@ def as_mol_block(text: str) -> str | None:
         return None if re.search(r"^\$\$\$\$", text, re.MULTILINE) else text
     mol = _molecule(text)
     try:
-        return None if mol is None else str(Chem.MolToMolBlock(mol))
+        block = None if mol is None else str(Chem.MolToMolBlock(mol))
     except ValueError, RuntimeError:
         return None
+    is_plain = "|" not in text and "InChI=" not in text
+    return block if is_plain or _meaning(block) == _meaning(text) else None
 
 
 def as_smiles(text: str) -> str:
     """SMILES, and anything unreadable, stay as they are."""
-    mol = _molecule(text) if "M  END" in text or "InChI=" in text else None
-    if mol is None:
+    if "M  END" not in text and "InChI=" not in text:
         return text
-    parameters = Chem.SmilesWriteParams()
-    parameters.canonical = False  # a copolymer's fractions follow the order of its units
-    kept = Chem.CXSmilesFields.CX_ENHANCEDSTEREO | Chem.CXSmilesFields.CX_POLYMER
-    return str(Chem.MolToCXSmiles(mol, parameters, kept))
+    meaning = _meaning(text)
+    if (mol := _molecule(text)) is not None:
+        parameters = Chem.SmilesWriteParams()
+        parameters.canonical = False  # a copolymer's fractions follow the order of its units
+        kept = Chem.CXSmilesFields.CX_ENHANCEDSTEREO | Chem.CXSmilesFields.CX_POLYMER
+        if _meaning(smiles := str(Chem.MolToCXSmiles(mol, parameters, kept))) == meaning:
+            return smiles
+    return text if isinstance(meaning, str) else ".".join(meaning)
 
 
 def one_line(text: str) -> str:
     return re.sub(r"[\r\n\t]+", " ", text)
+
+
+def _meaning(text: str | None) -> tuple[str, ...] | str:
+    """The substances, or why there are none. RDKit would turn a carbon labelled OMe into methyl."""
+    try:
+        return read_structure(text).labelled
+    except BadStructure as error:
+        return str(error)
 
 
 def _molecule(text: str) -> Chem.Mol | None:

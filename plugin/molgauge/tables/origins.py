@@ -1,12 +1,13 @@
 """Where a table's rows came from. It travels in the Arrow metadata, not in a column."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-import numpy as np
 lazy import pyarrow as pa
 
-_NAME, _LINES, _FAULTS = b"molgauge.source", b"molgauge.lines", b"molgauge.faults"
+SPELLED = b"molgauge.spelled"
+"""Marks a text column that may hold numbers: `text` from a text file, `cells` of mixed types."""
 
 
 def row_faults(table: pa.Table) -> dict[int, str]:
@@ -14,48 +15,54 @@ def row_faults(table: pa.Table) -> dict[int, str]:
 
     Ask this of the table as it was read: a slice or a filter no longer matches its metadata.
     """
-    faults = json.loads(_metadata(table).get(_FAULTS, "{}"))
-    return {int(row): reason for row, reason in faults.items()}
+    return {int(row): reason for row, reason in origin(table, "faults", {}).items()}
 
 
 def line_numbers(table: pa.Table) -> list[int]:
     """Each row's line, sheet row or record in its file. Rows from no file are counted from 1."""
-    lines = np.frombuffer(_metadata(table).get(_LINES, b""), np.int64)
-    return lines.tolist() if len(lines) == len(table) else list(range(1, len(table) + 1))
+    lines = [line for run in origin(table, "lines", []) for line in range(*run)]
+    return lines if len(lines) == len(table) else list(range(1, len(table) + 1))
 
 
 def source_name(table: pa.Table) -> str | None:
     """The name of the file that the table was read from, without its folder; else None."""
-    name = _metadata(table).get(_NAME)
-    return name.decode() if name else None
+    return origin(table, "source", "") or None
 
 
-def with_lines(
-    table: pa.Table, lines: Sequence[int], faults: Mapping[int, str] | None = None
-) -> pa.Table:
-    added = {_LINES: np.asarray(lines, np.int64).tobytes(), _FAULTS: json.dumps(faults or {})}
-    return table.replace_schema_metadata(_metadata(table) | added)
+def has_decimal_commas(table: pa.Table) -> bool:
+    """Whether the table's file has semicolons between its cells, so that `1,361` is a decimal."""
+    return bool(origin(table, "semicolons", False))
 
 
-def with_source(table: pa.Table, name: str) -> pa.Table:
-    return table.replace_schema_metadata(_metadata(table) | {_NAME: name.encode(errors="replace")})
+def origin(table: pa.Table, fact: str, default: Any) -> Any:
+    metadata = getattr(getattr(table, "schema", None), "metadata", None) or {}  # a frame has none
+    return json.loads(metadata.get(f"molgauge.{fact}".encode(), "null")) or default
 
 
-def without_origin(table: pa.Table) -> pa.Table:
-    kept = {k: v for k, v in _metadata(table).items() if k not in (_NAME, _LINES, _FAULTS)}
-    return table.replace_schema_metadata(kept or None)
+def with_origin(table: pa.Table, **facts: object) -> pa.Table:
+    """`lines` holds ranges, and `skipped` the first title or comment that was left out."""
+    added = {f"molgauge.{fact}".encode(): json.dumps(value) for fact, value in facts.items()}
+    return table.replace_schema_metadata((table.schema.metadata or {}) | added)
+
+
+def runs(lines: Iterable[int]) -> list[tuple[int, int]]:
+    return [(line, line + 1) for line in lines]
+
+
+def without_origin(schema: pa.Schema) -> pa.Schema:
+    kept = {k: v for k, v in (schema.metadata or {}).items() if not k.startswith(b"molgauge.")}
+    fields = [
+        each.remove_metadata() if SPELLED in (each.metadata or ()) else each for each in schema
+    ]
+    return pa.schema(fields, kept or None)
 
 
 def joined(batches: Sequence[pa.Table]) -> pa.Table:
     """One table, with the lines and faults of all the batches."""
-    lines: list[int] = []
     faults: dict[int, str] = {}
+    start = 0
     for batch in batches:
-        faults |= {len(lines) + row: reason for row, reason in row_faults(batch).items()}
-        lines += line_numbers(batch)
-    return with_lines(pa.concat_tables(batches), lines, faults)
-
-
-def _metadata(table: pa.Table) -> dict[bytes, bytes]:
-    # Frames and dictionaries stand in for tables, and have no origin.
-    return getattr(getattr(table, "schema", None), "metadata", None) or {}
+        faults |= {start + row: reason for row, reason in row_faults(batch).items()}
+        start += len(batch)
+    lines = [run for batch in batches for run in origin(batch, "lines", [])]
+    return with_origin(pa.concat_tables(batches), lines=lines, faults=faults)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS
 from molgauge.tables.columns import distinct_names
+from molgauge.tables.origins import with_origin, without_origin
 
 _GROUP_BYTES = 2**24
 
@@ -24,8 +25,9 @@ def read_parquet(stream: IO[bytes]) -> Iterator[pa.Table]:
         rows = 0
         for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
             batch.validate(full=True)
+            table = pa.Table.from_batches([batch]).rename_columns(names)
+            yield with_origin(table, lines=[(rows + 1, rows + len(batch) + 1)])
             rows += len(batch)
-            yield pa.Table.from_batches([batch]).rename_columns(names)
         if rows != file.metadata.num_rows:
             raise MolgaugeError(f"it is damaged: {rows:,} rows, not {file.metadata.num_rows:,}")
     except (pa.ArrowException, UnicodeDecodeError) as error:
@@ -33,7 +35,7 @@ def read_parquet(stream: IO[bytes]) -> Iterator[pa.Table]:
 
 
 def write_parquet(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[bytes]) -> None:
-    with pq.ParquetWriter(stream, schema, write_page_checksum=True) as writer:
+    with pq.ParquetWriter(stream, without_origin(schema), write_page_checksum=True) as writer:
         group, size = [], 0
         for batch in batches:
             group.append(batch)

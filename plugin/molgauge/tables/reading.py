@@ -1,36 +1,44 @@
 """Opening a file or standard input, and choosing its reader."""
 
-import gzip
 import io
 import logging
 import re
-import shutil
 import sys
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
+lazy import gzip
+lazy import shutil
+lazy import tempfile
+lazy import zipfile
 
+lazy import chardet
 lazy import pyarrow as pa
-lazy from charset_normalizer import from_bytes
 
-from molgauge.errors import MolgaugeError
+from molgauge.errors import MolgaugeError, unknown
 from molgauge.tables.cells import Recogniser
-from molgauge.tables.origins import joined, with_source
+from molgauge.tables.headers import Hints
+from molgauge.tables.origins import joined, with_origin
 lazy from molgauge.tables.delimited import read_delimited
+lazy from molgauge.tables.json_records import read_json
 lazy from molgauge.tables.parquet import read_parquet
 lazy from molgauge.tables.sdf import read_sdf
 lazy from molgauge.tables.workbooks import read_workbook
 
 SDF_SUFFIXES = (".sdf", ".sd", ".mol")
 PARQUET_SUFFIXES = (".parquet", ".pq")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".smi")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLE_SUFFIXES = (*TEXT_SUFFIXES, *SDF_SUFFIXES, *WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, ".json")
+GZIP, PARQUET, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 _HEAD_BYTES = 2**20
-_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
-_GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_WRAPPINGS = 4
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_LOG = logging.getLogger("molgauge")
 
 
 def read_batches(
@@ -40,19 +48,30 @@ def read_batches(
     sheet: str | None = None,
     recognise: Recogniser | None = None,
 ) -> Iterator[pa.Table]:
-    """A file, or `-` for standard input, as one or more tables of one schema.
+    """A file as one or more Arrow tables of one schema. The format is known by its content.
 
-    `column`, the name of the structure column, helps to find the header below a title.
+    Args:
+        source: A path, or `-` for standard input.
+        column: The name of the structure column, which helps to find the header below a title.
+        sheet: A workbook's sheet, by name or by number from 1, or a file in a zip archive.
+        recognise: Tells whether a text is a name or a CAS number. It is asked only if no column
+            holds structures.
+
+    Raises:
+        MolgaugeError: If the file is missing, damaged or no table.
+
+    >>> [batch.column_names for batch in read_batches("docs/sample.csv")]
+    [['name', 'smiles']]
     """
     label = "standard input" if source == "-" else source
     try:
         with ExitStack() as stack:
             stream = sys.stdin.buffer if source == "-" else stack.enter_context(_open(source))
-            for batch in _read(stream, format_suffix(source), column, sheet, stack):
-                yield with_source(batch, Path(label).name)
+            for batch in _read(stream, str(source), Hints(column, sheet, recognise), stack):
+                yield with_origin(batch, source=Path(label).name)
     except FileNotFoundError as error:
         raise MolgaugeError(f"no such file: {source}") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise MolgaugeError(f"cannot read {label}: it is damaged or cut short") from error
     except (OSError, MolgaugeError) as error:
         cause = getattr(error, "strerror", None) or error
@@ -79,55 +98,75 @@ def _open(path: str | Path) -> IO[bytes]:
     return Path(path).open("rb")
 
 
-def _read(
-    stream: Any, suffix: str, column: str | None, sheet: str | None, stack: ExitStack
-) -> Iterator[pa.Table]:
-    # Ending on a whole line leaves no character cut in two.
-    head = stream.read(_HEAD_BYTES) + stream.readline(_HEAD_BYTES)
-    whole = io.BufferedReader(_Rewound(head, stream))
-    if head.startswith(_GZIP):
-        return _read(gzip.GzipFile(fileobj=whole), suffix, column, sheet, stack)
-    if not head.startswith((_PARQUET, *_WORKBOOKS)):
-        return _read_text(_lines(whole, head), suffix, column)
-    if isinstance(stream, gzip.GzipFile) or not stream.seekable():
-        stream = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shutil.copyfileobj(whole, stream)
-    stream.seek(0)
-    if head.startswith(_PARQUET):
-        return read_parquet(stream)
+def _read(stream: Any, name: str, hints: Hints, stack: ExitStack) -> Iterator[pa.Table]:
+    for wrappings in range(_MOST_WRAPPINGS):
+        head = stream.read(_HEAD_BYTES + 1)
+        whole = io.BufferedReader(_Rewound(head, stream), 2**16)
+        if head.startswith(GZIP):
+            stream = gzip.GzipFile(fileobj=whole)
+            continue
+        if hints.sheet and not head.startswith((ZIP, OLD_EXCEL)):
+            _LOG.warning("%s has no sheets, so it is read whole", Path(name).name)
+        if not head.startswith((PARQUET, ZIP, OLD_EXCEL)):
+            return _read_text(_lines(whole, head), format_suffix(name), hints)
+        if wrappings or not stream.seekable():
+            stream = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(whole, stream)
+        if head.startswith(PARQUET):
+            return read_parquet(stream)
+        if not (head.startswith(ZIP) and (member := _zipped_table(stream, hints.sheet))):
+            return read_workbook(stream, hints)
+        stream, name = stack.enter_context(member), member.name
+        hints = Hints(hints.column, None if hints.sheet == name else hints.sheet, hints.recognise)
+    raise MolgaugeError("it is packed too many times over")
 
-    return read_workbook(stream, column, sheet)
+
+def _zipped_table(stream: IO[bytes], wanted: str | None) -> IO[bytes] | None:
+    """The one table of an archive. None for a workbook, which is an archive too."""
+    try:
+        archive = zipfile.ZipFile(stream)
+        names = archive.namelist()
+        if any(name.startswith(("xl/", "META-INF/", "[Content_Types]")) for name in names):
+            return None
+        tables = [name for name in names if format_suffix(name) in TABLE_SUFFIXES]
+        tables = [n for n in tables if not re.search(r"(?i)(^|/)(\.|read.?me|licen[cs]e)", n)]
+        if wanted in names or len(tables) == 1:
+            return archive.open(wanted if wanted in names else tables[0])
+    except (RuntimeError, ValueError) as error:  # a password, or a method that Python lacks
+        raise MolgaugeError("it is damaged or locked; unpack it first") from error
+    if wanted:
+        raise unknown("zipped table", wanted, tables)
+    choice = f"; choose one as the sheet: {', '.join(tables[:15])}" if tables else ""
+    raise MolgaugeError(f"the archive holds {len(tables) or 'no'} tables{choice}")
 
 
-def _read_text(lines: Iterator[str], suffix: str, column: str | None) -> Iterator[pa.Table]:
-
+def _read_text(lines: Iterator[str], suffix: str, hints: Hints) -> Iterator[pa.Table]:
     top = list(islice(lines, 4))
+    lines = chain(top, lines)
     has_counts_line = len(top) == 4 and re.fullmatch(r"[ \d]+V[23]000\s*", top[3])
     if suffix in SDF_SUFFIXES or (has_counts_line and '"' not in top[0]):
-        return read_sdf(chain(top, lines))
-    return read_delimited(chain(top, lines), suffix, column)
+        return read_sdf(lines)
+    if suffix == ".json" or re.match(r'\s*\[\s*\{\s*"', "".join(top)):
+        return read_json("".join(lines))
+    return read_delimited(lines, suffix, hints)
 
 
 def _lines(stream: IO[bytes], head: bytes) -> Iterator[str]:
-
     advice = "save it as CSV UTF-8"
-    even = head + b"\n" * (len(head) % 2)  # as UTF-16 needs
-    matches = from_bytes(even, cp_isolation=[*_CODECS], threshold=1e9, preemptive_behaviour=False)
-    # The library's own ranking puts cp1252 before UTF-8 for some Chinese text.
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    encoding = next((codec for name, codec in _CODECS.items() if name in possible), None)
-    if encoding is None or head[:400].decode(encoding, "ignore").count("\0") > 2:
+    found = chardet.detect(
+        head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if not found["encoding"]:
         raise MolgaugeError(f"it is not a table in a known format or encoding; {advice}")
-    if encoding == "cp1252":
-        logging.getLogger("molgauge").warning("the file is not UTF-8; read it as Windows-1252")
-    count = 0
+    if found["encoding"] == "cp1252":
+        _LOG.warning("the file is not UTF-8; read it as Windows-1252")
+    # ASCII at the top is the start of UTF-8.
+    text = io.TextIOWrapper(stream, found["encoding"].replace("ascii", "utf-8"), newline="")
     try:
-        for line in io.TextIOWrapper(stream, encoding, newline=""):
-            count += 1
-            yield line
+        yield from text
     except UnicodeDecodeError as error:
-        number = count + 1 + error.object[: error.start].count(b"\n")
-        raise MolgaugeError(f"line {number} is not {error.encoding} text; {advice}") from error
+        near = error.object[max(error.start - 30, 0) : error.end + 10].decode(errors="replace")
+        raise MolgaugeError(f"{near!r} is not {error.encoding} text; {advice}") from error
 
 
 class _Rewound(io.RawIOBase):
@@ -140,6 +179,4 @@ class _Rewound(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        return self._head.readinto(buffer) or self._rest.readinto(buffer)  # type: ignore[attr-defined]

@@ -3,21 +3,26 @@
 import json
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import batched, chain
 from typing import IO
 
 import pyarrow as pa
 from rdkit import Chem, rdBase
 
 from molgauge.errors import MolgaugeError
-from molgauge.tables.arrays import as_text, in_batches
+from molgauge.tables.arrays import BATCH_ROWS, as_text, spelled_schema, spelled_table
 from molgauge.tables.columns import MOL_BLOCK, distinct_names
 from molgauge.tables.notations import as_mol_block, one_line
+from molgauge.tables.origins import runs, with_origin
 
 TITLE = "title"
 
 _FIELD = re.compile(r">[^<]*<(.*)>|>\s*(DT\d+)")
+_GUARDED = re.compile(r" *(\$\$\$\$|>[^<]*<|>\s*DT|$)")
+_MAY_NEED_GUARDS = re.compile(r"[\r\n$>]")
+_DOUBLE = "two molecules have no $$$$ between them"
 
 
 def read_sdf(lines: Iterable[str]) -> Iterator[pa.Table]:
@@ -25,63 +30,56 @@ def read_sdf(lines: Iterable[str]) -> Iterator[pa.Table]:
     # The last record may bring a new field, so the rows wait on disk until all are known.
     with tempfile.TemporaryFile("w+", encoding="ascii") as waiting:
         places: dict[tuple[str, int], int] = {}
-        for record in _records(lines):
-            block, fields = _split(record)
+        for line, record in _records(lines):
+            block, fields, is_double = _split(record)
             values = {places.setdefault(key, len(places)): text for key, text in fields.items()}
-            print(json.dumps([record[0], block, values]), file=waiting)
+            print(json.dumps([line, is_double, record[0], block, values]), file=waiting)
         if not waiting.tell():
             raise MolgaugeError("it is empty")
         waiting.seek(0)
         names = distinct_names([name for name, _ in places])
         title, block = (f"sdf_{name}" if name in names else name for name in (TITLE, MOL_BLOCK))
+        schema = spelled_schema(distinct_names([title, *names, block]))
         keys = [str(place) for place in places.values()]
-        rows = (
-            [first, *(values.get(key, "") for key in keys), text]
-            for first, text, values in map(json.loads, waiting)
-        )
-        yield from in_batches(distinct_names([title, *names, block]), rows)
+        for batch in batched(map(json.loads, waiting), BATCH_ROWS, strict=False):
+            rows = [[a, *(values.get(key, "") for key in keys), b] for _, _, a, b, values in batch]
+            faults = {row: _DOUBLE for row, record in enumerate(batch) if record[1]}
+            starts = runs(record[0] for record in batch)
+            yield with_origin(spelled_table(schema, rows), lines=starts, faults=faults)
 
 
-def _records(lines: Iterable[str]) -> Iterator[list[str]]:
+def _records(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each record's first line number, and its lines. The last may lack its `$$$$`."""
     record: list[str] = []
-    start = 1
-    for line in lines:
+    for number, line in enumerate(chain(lines, ["$$$$"]), 1):
         if line.rstrip() == "$$$$":
             if any(map(str.strip, record)):
-                yield _single(record, start)
-            start += len(record) + 1
+                yield number - len(record), record
             record = []
         else:
             record.append(line.rstrip("\r\n"))
-    if any(map(str.strip, record)):
-        is_mol_file = "\n".join(record).rstrip().endswith("M  END")
-        if not is_mol_file and (record[-1].strip() or "M  END" not in map(str.rstrip, record)):
-            raise MolgaugeError(f"the record at line {start} has no closing $$$$; is it cut short?")
-        yield _single(record, start)
 
 
-def _single(record: list[str], start: int) -> list[str]:
-    """RDKit would read the first of two MOL blocks, and ignore the other."""
-    block = takewhile(lambda line: not line.startswith(">"), record[1:])
-    if sum(line.startswith("M  END") for line in block) > 1:
-        raise MolgaugeError(f"the molecules from line {start} on have no $$$$ between them")
-    return record
+def _split(record: list[str]) -> tuple[str, dict[tuple[str, int], str], bool]:
+    """The MOL block, the fields, and whether a second molecule follows with no `$$$$` before it.
 
-
-def _split(record: list[str]) -> tuple[str, dict[tuple[str, int], str]]:
-    """The MOL block, and each field under its name and the count of namesakes before it."""
+    A field goes under its name and the count of namesakes before it.
+    """
     end = next((i for i, line in enumerate(record) if i and _FIELD.match(line)), len(record))
     fields: dict[tuple[str, int], list[str]] = {}
+    copies: Counter[str] = Counter()
     value: list[str] = []
     for line in record[end:]:
         if (match := _FIELD.match(line)) and (not value or not value[-1].strip()):
             name = match[1] or match[2] or ""
-            copy = next(copy for copy in range(len(record)) if (name, copy) not in fields)
-            value = fields[name, copy] = []
+            value = fields[name, copies[name]] = []
+            copies[name] += 1
         else:
             value.append(line)
     block = "\n".join(record[:end]).rstrip() + "\n"
-    return block, {key: "\n".join(value).rstrip() for key, value in fields.items()}
+    strays = (value[value.index("", 1) :] for value in fields.values() if "" in value[1:])
+    is_double = block.count("\nM  END") > 1 or any("M  END" in lines for lines in strays)
+    return block, {key: _unguarded(value) for key, value in fields.items()}, is_double
 
 
 def write_sdf(batches: Iterable[pa.Table], stream: IO[bytes], structures: str) -> None:
@@ -101,15 +99,22 @@ def _record(fields: dict[str, str], structures: str, empty: str) -> str:
     if block == fields[structures]:
         del fields[structures]
     title, _, body = block.partition("\n")
-    if TITLE in fields and fields[TITLE] == one_line(fields[TITLE]):
-        title = fields.pop(TITLE)
+    key = f"sdf_{TITLE}" if f"sdf_{TITLE}" in fields else TITLE
+    name = fields.get(key, "\n")
+    if name == one_line(name) and name.strip() != "$$$$" and title.strip() in ("", name.strip()):
+        title = fields.pop(key)
     data = (f">  <{one_line(name)}>\n{_guarded(value)}\n\n" for name, value in fields.items())
-    return f"{_guarded(title)}\n{body.rstrip()}\n{''.join(data)}$$$$\n"
+    return f"{title}\n{body.rstrip()}\n{''.join(data)}$$$$\n"
 
 
 def _guarded(value: str) -> str:
-    """An empty line would end the field, and `$$$$` the record: a space goes before each."""
-    if "\n" not in value and "\r" not in value and "$$$$" not in value:
+    """A line that would end the field or the record, or start another, gets a space before it."""
+    if not _MAY_NEED_GUARDS.search(value):
         return value
-    lines = re.split(r"\r\n?|\n", value)
-    return "\n".join(f" {x}" if not x or x.startswith(("$$$$", ">")) else x for x in lines)
+    return "\n".join(f" {x}" if _GUARDED.match(x) else x for x in re.split(r"\r\n?|\n", value))
+
+
+def _unguarded(lines: list[str]) -> str:
+    while lines and not lines[-1].strip():
+        lines.pop()
+    return "\n".join(x.removeprefix(" ") if _GUARDED.match(x) else x for x in lines)

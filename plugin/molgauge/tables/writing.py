@@ -14,31 +14,30 @@ lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
 from molgauge.errors import MolgaugeError
-from molgauge.tables.arrays import as_text, strings, strings_table
+from molgauge.tables.arrays import as_text, strings
 from molgauge.tables.atomic import atomic_path
 from molgauge.tables.columns import MOL_BLOCK, distinct_names, structure_column
-from molgauge.tables.notations import as_smiles, one_line
-from molgauge.tables.origins import without_origin
+from molgauge.tables.destinations import check_destination
 from molgauge.tables.reading import PARQUET_SUFFIXES, SDF_SUFFIXES, format_suffix
+lazy from molgauge.tables.json_records import write_json
+lazy from molgauge.tables.notations import as_smiles
 lazy from molgauge.tables.parquet import write_parquet
 lazy from molgauge.tables.sdf import write_sdf
-lazy from molgauge.tables.workbooks import write_workbook
-
-_ONLY_READ = (".xls", ".xlsm", ".xlsb", ".ods")
-
-
-def check_destination(path: str | Path | None, source: object = None) -> None:
-    """Refuse an output that cannot be written without losing data, before any work is done."""
-    if (suffix := format_suffix(path or "")) in _ONLY_READ:
-        raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
+lazy from molgauge.tables.xlsx import write_workbook
 
 
 def write_batches(
     batches: Iterable[pa.Table], destination: str | Path | None, structures: str | None = None
 ) -> None:
-    """Write tables of one schema in the format of the extension, or else as CSV.
+    """Write tables of one schema in the format of the extension; without one, as CSV.
 
-    None and `-` mean standard output. `structures` names the column that .smi and SDF draw on.
+    Args:
+        batches: The tables.
+        destination: A path. None and `-` mean standard output.
+        structures: The column that SMILES and SD files draw on, if it is known.
+
+    Raises:
+        MolgaugeError: If `check_destination` objects, or writing fails. The old file is kept.
     """
     if destination is None or str(destination) in ("-", "/dev/stdout"):
         sys.stdout.flush()
@@ -64,7 +63,6 @@ def write_batches(
 def _write(
     batches: Iterator[pa.Table], stream: IO[bytes], suffix: str, structures: str | None
 ) -> None:
-    batches = map(without_origin, batches)
     first = next(batches, None)
     if first is None:
         raise MolgaugeError("there is no table to write")
@@ -73,6 +71,8 @@ def _write(
         write_parquet(first.schema, batches, stream)
     elif suffix == ".xlsx":
         write_workbook(first.schema, batches, stream)
+    elif suffix == ".json":
+        write_json(batches, stream)
     elif suffix in (".smi", *SDF_SUFFIXES):
         top = first.slice(0, 50)
         name = structure_column(top.column_names, lambda n: top[n].to_pylist(), structures)
@@ -97,11 +97,14 @@ def _lines(columns: list[pa.Array], delimiter: str) -> bytes:
     separator, quote, newline, nothing = strings([delimiter, '"', "\n", ""])
     special = f'{delimiter}"\r\n'
     is_alone = len(columns) == 1  # then an empty cell would be an empty line
-    cells = []
+    cells: list[pa.Array] = []
     for column in columns:
         content = _content(column)
-        if is_alone or any(character in content for character in special.encode()):
-            needs_quotes = pc.match_substring_regex(column, f"[{special}]" + "|^$" * is_alone)
+        # Without quotes, a line that starts with one of these could pass for a comment.
+        is_first = not cells and (b"#" in content or b"`" in content)
+        if is_alone or is_first or any(character in content for character in special.encode()):
+            pattern = f"[{special}]" + "|^[#`]" * is_first + r"|^\s*$" * is_alone
+            needs_quotes = pc.match_substring_regex(column, pattern)
             escaped = pc.replace_substring(column, '"', '""')
             quoted = pc.binary_join_element_wise(quote, escaped, quote, nothing)
             column = pc.if_else(needs_quotes, quoted, column)
@@ -120,9 +123,14 @@ def _content(column: pa.Array) -> bytes:
 def _smiles_first(batch: pa.Table, structures: str) -> pa.Table:
     """A SMILES file has a line for each molecule, which starts with the SMILES."""
     others = [name for name in batch.column_names if name != structures]
-    columns = [as_text(batch[name]).to_pylist() for name in (structures, *others)]
     with rdBase.BlockLogs():
-        columns[0] = [as_smiles(cell) for cell in columns[0]]
-    names = distinct_names(["smiles" if structures == MOL_BLOCK else structures, *others])
-    cells = ([one_line(cell) for cell in column] for column in columns)
-    return strings_table(dict(zip(names, cells, strict=True)))
+        smiles = strings(list(map(as_smiles, as_text(batch[structures]).to_pylist())))
+    columns = [smiles, *(as_text(batch[name]) for name in others)]
+    columns = [
+        pc.replace_substring_regex(each, r"[\r\n\t]+", " ")
+        if any(character in _content(each) for character in b"\r\n\t")
+        else each
+        for each in columns
+    ]
+    names = ["smiles" if structures.endswith(MOL_BLOCK) else structures, *others]
+    return pa.Table.from_arrays(columns, distinct_names(names))

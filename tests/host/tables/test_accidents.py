@@ -64,7 +64,7 @@ def test_an_interrupted_run_leaves_the_old_file_and_says_so(old, tmp_path):
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, preexec_fn=as_on_a_terminal
     ) as process:
-        assert process.stderr.readline() == "stuck\n"
+        assert "stuck\n" in process.stderr  # a first run says before it that it compiles
         assert len(list(old.parent.iterdir())) == 2
         process.send_signal(signal.SIGINT)
         assert process.stderr.read() == "Interrupted. No file was changed.\n"

@@ -28,6 +28,11 @@ def find(columns, wanted=None):
         ({"Isomeric SMILES": ["N"], "product": ["CCN"]}, "Isomeric SMILES"),
         ({"solute smiles": ["C"], "solute inchi": [METHANE]}, "solute smiles"),
         ({"formula": ["CO"], "x": ["[C-]#[O+]"]}, "x"),
+        ({"smiles": ["CCO"], "solvent smiles": ["O"]}, "smiles"),
+        ({"ConnectivitySMILES": ["CC=CC"], "SMILES": ["C/C=C/C"]}, "SMILES"),
+        ({"SMILES": ["CC=CC"], "Isomeric SMILES": ["C/C=C/C"]}, "Isomeric SMILES"),
+        ({"QSAR_READY_SMILES": ["CC(O)=O"], "Original SMILES": ["CC(O)=O.O"]}, "Original SMILES"),
+        ({"id": ["a"], "blend": ["CCO + O"]}, "blend"),
         ({"id": [], "InChI": []}, "InChI"),
     ],
 )
@@ -100,6 +105,20 @@ def test_every_gap_has_a_reason():
     assert reasons[0] == reasons[1] == reasons[2] == "empty"
     assert "limit" in reasons[4]
     assert "range" in reasons[5]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["1,361", "2"], [1.361, 2]), (["1.100,5", "2,125"], [1100.5, 2.125]), (["1.361"], [1.361])],
+)
+def test_numbers_of_a_file_with_semicolons(cells, expected):
+    assert numbers(cells, "n", decimal_commas=True)[0].tolist() == expected
+
+
+@pytest.mark.parametrize("cells", [["1,361", "1.361"], ["1,5", "1.234"]])
+def test_semicolons_do_not_settle_mixed_marks(cells):
+    with pytest.raises(MolgaugeError, match="could be"):
+        numbers(cells, "n", decimal_commas=True)
 
 
 @pytest.mark.parametrize("cells", [["1,234", "2"], ["1,234", "1.5"], ["1.234", "1,5"]])

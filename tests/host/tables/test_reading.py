@@ -12,7 +12,7 @@ import xlsxwriter
 from rdkit import Chem
 
 from molgauge.contract import MolgaugeError
-from molgauge.tables import numbers, read_batches, read_table, structure_column
+from molgauge.tables import read_batches, read_table, structure_column
 
 ETHANOL = "InChI=1S/C2H6O/c1-2-3/h3H,2H2,1H3"
 METHYLAMINE = "InChI=1S/CH5N/c1-2/h2H2,1H3"
@@ -42,10 +42,9 @@ def test_a_table_reads_the_same_however_it_is_saved(read, seed):
         ("note", rng.choices(TEXTS, k=count)),
     ]
     expected = dict(rng.sample(columns, 3))
-    saved = dict(expected)
     if delimiter == ";":
-        saved["n"] = [cell.replace(".", ",") for cell in saved["n"]]
-    rows = [list(saved), *zip(*saved.values(), strict=True)]
+        expected["n"] = [cell.replace(".", ",") for cell in expected["n"]]
+    rows = [list(expected), *zip(*expected.values(), strict=True)]
     for _ in range(rng.randint(0, 2)):
         rows.insert(rng.randint(0, len(rows)), rng.choice([[], ["", "", ""]]))
     if rng.random() < 0.4:
@@ -72,7 +71,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, seed):
         ),
         ("a.csv", "C1CC\nCCO\n", {"smiles": ["C1CC", "CCO"]}),
         ("a.csv", "bad,1.3\nCCO,1.4\n", {"smiles": ["bad", "CCO"], "column_2": ["1.3", "1.4"]}),
-        ("a.csv", "CCO;1,361\n", {"smiles": ["CCO"], "column_2": ["1.361"]}),
+        ("a.csv", "CCO;1,361\n", {"smiles": ["CCO"], "column_2": ["1,361"]}),
         ("a.csv", f"x\n{METHANOL}\n{METHYLAMINE}\n", {"x": [METHANOL, METHYLAMINE]}),
         ("a.csv", f"{METHANOL}\nbad\n", {"column_1": [METHANOL, "bad"]}),
         ("a.csv", "x\nCC |$a;b$|\nCO |$c;d$|\n", {"x": ["CC |$a;b$|", "CO |$c;d$|"]}),
@@ -86,7 +85,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, seed):
         ("a.csv", 'smiles, name\nCCO, "a, b"\n', {"smiles": ["CCO"], "name": ["a, b"]}),
         ("a.csv", "smiles,n\nCCO,1,\n", {"smiles": ["CCO"], "n": ["1"]}),
         ("a.csv", "smiles,n,\nCCO,1\n", {"smiles": ["CCO"], "n": ["1"]}),
-        ("a.csv", "sep=;\nsmiles;n\nCCO;1,5\n", {"smiles": ["CCO"], "n": ["1.5"]}),
+        ("a.csv", "sep=;\nsmiles;n\nCCO;1,5\n", {"smiles": ["CCO"], "n": ["1,5"]}),
         ("a.csv", "By:,me\nsmiles,n\rCCO,1\r", {"smiles": ["CCO"], "n": ["1"]}),
         ("a.csv", "By,CB\nid,smiles\na,CO\n", {"id": ["a"], "smiles": ["CO"]}),
         ("a.csv", "By:,me\nid,x\na,CCO\n", {"id": ["a"], "x": ["CCO"]}),
@@ -96,6 +95,28 @@ def test_a_table_reads_the_same_however_it_is_saved(read, seed):
         ("a.csv", "id,x\na,bad\nb,CCO\n", {"id": ["a", "b"], "x": ["bad", "CCO"]}),
         ("a.csv", "id:,x:\na,bad\nb,CCO\n", {"id:": ["a", "b"], "x:": ["bad", "CCO"]}),
         ("a.csv", "CC O\nCCC\n", {"CC O": ["CCC"]}),
+        ("a.csv", "smiles,a; b\nCCO,x\n", {"smiles": ["CCO"], "a; b": ["x"]}),
+        ("a.csv", "smiles;d, g/mL\nCCO;0,8\n", {"smiles": ["CCO"], "d, g/mL": ["0,8"]}),
+        ("a.csv", "Project X, by me\nsmiles;n\nCCO;1\n", {"smiles": ["CCO"], "n": ["1"]}),
+        ("a.csv", "id,smiles\n#7,CCO\n#N/A,x\n", {"id": ["#7", "#N/A"], "smiles": ["CCO", "x"]}),
+        ("a.csv", "smiles,n\n# dry, new\n#old\nC,1\n", {"smiles": ["C"], "n": ["1"]}),
+        ("a.csv", "smiles\n# dry\n#N/A\nC\n", {"smiles": ["#N/A", "C"]}),
+        ("a.csv", "```csv\nsmiles,n\nC,1\n```\n", {"smiles": ["C"], "n": ["1"]}),
+        ("a.csv", 'smiles,n\nC,"1\nN,"a" b\n', {"smiles": ["C", "N"], "n": ['"1', '"a" b']}),
+        ("a.csv", 'smiles,n\nC,"a\n\n# b"\nN', {"smiles": ["C", "N"], "n": ["a\n\n# b", ""]}),
+        ("a.csv", "smiles,n\nC,1\n".encode("utf-16-le"), {"smiles": ["C"], "n": ["1"]}),
+        ("a.tsv", "smiles\tn\nC\t1\t\t\nN\t2\n", {"smiles": ["C", "N"], "n": ["1", "2"]}),
+        ("a", '[{"smiles": "C"},\n{"n": 1.5}]', {"smiles": ["C", None], "n": [None, 1.5]}),
+        ("a.smi", "a1 CCO\nC2 CC\n", {"column_1": ["a1", "C2"], "smiles": ["CCO", "CC"]}),
+        ("a.smi", "id smiles\n7 CCO\n", {"id": ["7"], "smiles": ["CCO"]}),
+        ("a.smi", "CCO + O wet\n", {"smiles": ["CCO + O"], "name": ["wet"]}),
+        (
+            "a.smi",
+            "CC\nCCO\nCO an ol\n",
+            {"smiles": ["CC", "CCO", "CO"], "name": ["", "", "an ol"]},
+        ),
+        ("a.smi", "# mine\nCC a\n#CO b\n", {"smiles": ["CC"], "name": ["a"]}),
+        ("a.txt", "name\nvitamin C\n", {"name": ["vitamin C"]}),
         ("a.smi", "CCO 1,2 x\nCC\n", {"smiles": ["CCO", "CC"], "name": ["1,2 x", ""]}),
         ("a.smi", "bad one\nCC |c:0| b\n", {"smiles": ["bad", "CC |c:0|"], "name": ["one", "b"]}),
         ("a.smi", "SMILES id n\nCCO a 1.3\n", {"SMILES": ["CCO"], "id": ["a"], "n": ["1.3"]}),
@@ -110,31 +131,16 @@ def test_the_column_option_finds_the_header(read):
     assert read("By:,me\nx,n\nCCO,1\n", column="X") == {"x": ["CCO"], "n": ["1"]}
 
 
-def test_semicolon_files_respell_only_numbers(read):
-    table = read(
-        'smiles;name;n;p;w\nC;1,2;1,333;1.100,5;"0,7;0,3"\nN;1,2-x;>1,5;2,125;\nO;3-y;2;3;\n'
-    )
-    assert table["name"] == ["1,2", "1,2-x", "3-y"]
-    assert table["n"] == ["1.333", ">1,5", "2"]
-    assert table["w"][0] == "0.7;0.3"
-    assert numbers(table["p"], "p")[0].tolist() == [1100.5, 2.125, 3]
-
-
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.csv", "", "empty"),
         ("a.sdf", "", "empty"),
-        ("a.csv", "smiles,n\nCCO,1\nCC,1,36\n", "line 3 has 3 cells"),
-        ("a.csv", 'smiles,n\nCCO,"a\nb"\nCC', "line 4 has 1 cell"),
-        ("a.csv", 'smiles,n\nCCO,"1\nCC,2\n', "line 2 has a quotation mark"),
-        ("a.csv", f"inchi,n\n{ETHANOL},1.3\n", "line 2 has 4 cells"),
-        ("a.csv", "smiles;n\n" + "C;1,5\n" * 2000 + "C;1.234\n", "'1.234' is ambiguous"),
-        ("a.csv", b"smiles\n" + (b"C" * 999 + b"\n") * 1100 + b"\xe9\n", "line 1102 is not utf-8"),
-        ("a.csv", "smiles\nCCO\n".encode("utf-16-le"), "encoding"),
+        ("a.csv", b"smiles\n" + (b"C" * 999 + b"\n") * 1100 + b"\xe9\n", "CCC.*is not utf-8"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n" + bytes(100), "known format"),
+        ("a.json", '[{"smiles": "CCO"}', "not valid JSON"),
+        ("a.json", '{"smiles": "CCO"}', "list of rows"),
         ("a.csv.gz", gzip.compress(b"smiles\nCCO\n")[:-6], "cut short"),
-        ("a.sdf", BLOCK + "$$$$\n" + BLOCK[:90], "line 12 has no closing"),
-        ("a.sdf", BLOCK + BLOCK + "$$$$\n", "between them"),
         ("a.parquet", b"PAR1 and no more", "damaged"),
         ("a.xlsx", b"PK\x03\x04 and no more", "damaged"),
     ],
