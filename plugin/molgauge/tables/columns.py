@@ -101,13 +101,16 @@ def _candidates(
     noted = [name for name, heading in headings.items() if _NOTATION.search(heading)]
     shares = {name: share(filled(name), is_structure) for name in headings}
     found = [name for name in headings if shares[name] >= 0.5 or (shares[name] and name in noted)]
+    # Grades, initials and country codes are valid SMILES too, so names are tried before them.
+    short = [n for n in found if n not in noted and all(len(str(c)) < 3 for c in filled(n))]
+    found = [name for name in found if name not in short]
     whole = [name for name in found if not _DERIVED.search(headings[name])]
     if set(whole) <= set(noted):
         yield [name for name in whole if "smiles" in headings[name]]
     yield from (whole, found)
     if recognise:
         yield from _name_candidates(headings, filled, cache(recognise))
-    yield from (*plain, noted)
+    yield from (short, *plain, noted)
 
 
 def _name_candidates(

@@ -110,16 +110,17 @@ def _first_substance(
     heading = next((i for i, cell in cells.items() if cell.strip().isalpha() and heads(cell)), -1)
     first = next((i for i in hits if len(cells[i].strip()) > 2 or i > heading), hits[0])
     below = [cell for index, cell in cells.items() if index >= min(first, max(heading + 1, 1))]
-    return first, place, share(below, holds)
+    return first, place, share(below, holds) * any(len(cells[i].strip()) > 2 for i in hits)
 
 
 def _without_preamble(rows: Sequence[Row], above: list[int], structures: int) -> list[int]:
     """Lines such as `Operator:,Smith` are titles too, if a whole row of headings follows them."""
     places = [place for place, cell in enumerate(rows[above[-1]]) if cell.strip()]
+    needed = [structures, *(p for p in places if DECIMAL.fullmatch(rows[above[-1]][p]))]
     for count, index in enumerate(above[:-1]):
         cells = [cell.strip() for cell in rows[index]]
         is_label = cells[0].endswith(":") and not "".join(cells[1:]).endswith(":")
-        if not (is_label or len(cells) <= places[-1] or not cells[structures]):
+        if not (is_label or len(cells) <= places[-1] or not all(cells[p] for p in needed)):
             are_headings = all(re.search(r"[^\W\d]", cells[place]) for place in places)
             return above[count:] if are_headings and not _has_values(cells) else above
     return above

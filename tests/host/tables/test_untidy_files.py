@@ -157,6 +157,8 @@ def test_of_several_zipped_tables_one_must_be_chosen(saved):
         ("name,water,toluene\nglycerol,1,0\n", ["glycerol"]),
         ("Name,CAS No.\ntoluene,108-88-3\n", ["108-88-3"]),
         ("Name,CAS No.\ntoluene,108-88-3\nwater,\nglycerol,\n", ["toluene", "water", "glycerol"]),
+        ("name,grade\ntoluene,C\nwater,B\n", ["toluene", "water"]),
+        ("Details,Values,\nliquid,n,d\nwater,1.3,1.0\n", ["water"]),
         ("name,solvent\ntoluene,water\n", ["toluene"]),
     ],
 )
