@@ -6,7 +6,7 @@ from rdkit import Chem
 lazy from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from molgauge_structures.errors import BadStructure
-from molgauge_structures.shifts import Shift
+from molgauge_structures.shifts import Shift, reread
 
 NITRO = re.compile(r"\[N\+\]\(=O\)\[O-\]|O=\[N\+\]\(\[O-\]\)")
 _SURPLUS = re.compile(r":\d+\]|\[H[:\]]|@(?:SP|TB|OH|AL)")
@@ -27,10 +27,7 @@ def normalised(mol: Chem.Mol, smiles: str) -> tuple[Chem.Mol, str]:
         mol = _AZIDE_OR_DIAZO.everywhere(_YLIDE.everywhere(mol))
         if not Chem.GetFormalCharge(mol):
             mol = rdMolStandardize.Uncharger().uncharge(mol)
-    if mol is original:
-        return mol, smiles
-    mol = Chem.MolFromSmiles(Chem.MolToSmiles(mol))
-    return mol, Chem.MolToSmiles(mol)
+    return (mol, smiles) if mol is original else reread(mol)
 
 
 def without_handedness(smiles: str) -> str:

@@ -17,9 +17,9 @@ _STAR = Chem.MolFromSmarts("[#0]")
 
 @lru_cache(maxsize=1024)
 def canonical_repeat_unit(smiles: str) -> str:
-    """The shortest repeat unit, cut where its SMILES comes first. Tacticity is dropped.
+    """From a canonical SMILES, the shortest repeat unit, cut where its SMILES comes first.
 
-    Stored descriptor models depend on this choice of cut.
+    Tacticity is dropped. Stored descriptor models depend on this choice of cut.
     """
     unit = _Unit(smiles.replace("@", ""))
     if unit.cuts[0] != 0:  # it was cut at a double bond, though it has a single one
@@ -31,7 +31,7 @@ def canonical_repeat_unit(smiles: str) -> str:
             break
         if tried * unit.mol.GetNumHeavyAtoms() > MAX_WORK:
             raise BadStructure("a repeat unit of this size and kind is past the limit of 200 atoms")
-        best = min(best, unit.cut_at(link))
+        best = min(best, smiles if link == 0 and unit.smiles == smiles else unit.cut_at(link))
     return best
 
 
@@ -43,7 +43,7 @@ class _Unit:
     """A repeat unit with its links: the backbone's bonds outside rings, from one `*` on."""
 
     def __init__(self, smiles: str) -> None:
-        smiles = re.sub(r"\[\d*\*\]", "*", smiles)
+        self.smiles = smiles = re.sub(r"\[\d*\*\]", "*", smiles)
         self.mol = mol = plain_smiles(smiles) or Chem.MolFromSmiles(smiles)
         self.has_stereo = "/" in smiles or "\\" in smiles
         self.ends = stars(mol)

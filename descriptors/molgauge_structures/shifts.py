@@ -6,6 +6,12 @@ from collections.abc import Iterator
 from rdkit import Chem
 
 
+def reread(mol: Chem.Mol) -> tuple[Chem.Mol, str]:
+    """An edited molecule as RDKit reads it afresh, and its canonical SMILES."""
+    mol = Chem.MolFromSmiles(Chem.MolToSmiles(mol, canonical=False))
+    return mol, Chem.MolToSmiles(mol)
+
+
 class Shift:
     """The first atom of a pattern gives a proton or a charge to another, and bonds change order.
 
@@ -25,10 +31,11 @@ class Shift:
 
     def everywhere(self, mol: Chem.Mol) -> Chem.Mol:
         """The molecule itself if nothing moves, or else a changed copy."""
-        if not mol.HasSubstructMatch(self.pattern):
+        matches = len(mol.GetSubstructMatches(self.pattern, uniquify=False, maxMatches=2))
+        if not matches:
             return mol
         # The first match must not depend on how the user ordered the atoms.
-        ordered = shifted = Chem.MolFromSmiles(Chem.MolToSmiles(mol))
+        ordered = shifted = Chem.MolFromSmiles(Chem.MolToSmiles(mol)) if matches > 1 else mol
         while further := next(self.once(shifted), None):
             shifted = further
         return mol if shifted is ordered else shifted

@@ -15,7 +15,7 @@ from molgauge_structures.parsing import as_drawn, through_smiles
 from molgauge_structures.repeat_units import canonical_repeat_unit
 from molgauge_structures.salts import check_no_metal, salt_of
 from molgauge_structures.smiles import plain_smiles
-from molgauge_structures.tautomers import may_be_tautomer, tautomer_doubts, usual_tautomer
+from molgauge_structures.tautomers import tautomer_doubts, tautomer_patterns, usual_tautomer
 
 _UNUSUAL = re.compile(r"[.*$~<>:]|\[(?!nH\])")
 _NUMBERED_STAR = re.compile(r"\[\d+\*|\*:\d")
@@ -112,7 +112,7 @@ def _structure(mol: Chem.Mol) -> Structure:
     smiles = Chem.MolToSmiles(mol)
     if not (
         _UNUSUAL.search(NITRO.sub("", smiles) if "+" in smiles else smiles)
-        or may_be_tautomer(mol, smiles)
+        or any(map(mol.HasSubstructMatch, tautomer_patterns(smiles)))
         or may_have_other_forms(mol, smiles)
     ):
         return Structure((smiles,), (smiles,))
@@ -147,29 +147,32 @@ def _part(mol: Chem.Mol, smiles: str) -> Structure:
     mol, smiles = normalised(mol, smiles)
     if "[2H" in smiles:
         return _deuterated(mol, smiles, tuple(notes))
-    mol, smiles = _one_form(mol, smiles)
+    chosen = _one_form(mol, smiles)
     doubts: tuple[str, ...] = ()
-    if may_be_tautomer(mol, smiles):
-        if (usual := usual_tautomer(mol, smiles)) != smiles:
-            mol, smiles = _one_form(Chem.MolFromSmiles(usual), usual)
-            notes.append(f"read as its tautomer {without_handedness(smiles)}")
-        doubts = tautomer_doubts(mol, smiles)
-    smiles = without_handedness(smiles)
-    return Structure((smiles,), (smiles,), doubts, tuple(notes))
+    if patterns := tautomer_patterns(chosen):
+        mol = mol if chosen == smiles else Chem.MolFromSmiles(chosen)
+        if any(map(mol.HasSubstructMatch, patterns)):
+            mol, usual = usual_tautomer(mol, chosen)
+            doubts = tautomer_doubts(mol, usual)
+            if usual != chosen:
+                chosen = _one_form(mol, usual)
+                notes.append(f"read as its tautomer {without_handedness(chosen)}")
+    chosen = without_handedness(chosen)
+    return Structure((chosen,), (chosen,), doubts, tuple(notes))
 
 
-def _one_form(mol: Chem.Mol, smiles: str) -> tuple[Chem.Mol, str]:
+def _one_form(mol: Chem.Mol, smiles: str) -> str:
     """With one choice of Kekulé form and of cut."""
-    chosen = preferred_form(smiles) if may_have_other_forms(mol, smiles) else smiles
-    chosen = canonical_repeat_unit(chosen) if "*" in chosen else chosen
-    return mol if chosen == smiles else Chem.MolFromSmiles(chosen), chosen
+    smiles = preferred_form(smiles) if may_have_other_forms(mol, smiles) else smiles
+    return canonical_repeat_unit(smiles) if "*" in smiles else smiles
 
 
 def _deuterated(mol: Chem.Mol, smiles: str, notes: tuple[str, ...]) -> Structure:
     light = Chem.MolFromSmiles(smiles.replace("[2H", "[H"))
     ordinary = _part(light, Chem.MolToSmiles(light))
-    mol, smiles = _one_form(mol, smiles)
-    if mol.GetNumHeavyAtoms() != Chem.MolFromSmiles(ordinary.components[0]).GetNumHeavyAtoms():
+    smiles = _one_form(mol, smiles)
+    sizes = {Chem.MolFromSmiles(each).GetNumHeavyAtoms() for each in (smiles, *ordinary.components)}
+    if len(sizes) > 1:
         raise BadStructure("a polymer with deuterium in only some of its repeat units")
     doubts, notes = (_DEUTERATED, *ordinary.doubts), _each(notes, ordinary.notes)
     return Structure(ordinary.components, (without_handedness(smiles),), doubts, notes)

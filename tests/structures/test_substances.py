@@ -121,6 +121,7 @@ def test_deuterium_is_read_with_a_doubt(cell, ordinary, mass):
         ("Cc1c[nH]cn1", ["Cc1cnc[nH]1"]),
         ("c1ccc2[nH]ncc2c1", ["c1ccc2n[nH]cc2c1"]),
         ("Cc1nnn[nH]1", ["Cc1nn[nH]n1"]),
+        ("CCN=C(C)NC", ["CCNC(C)=NC", "CCN/C(C)=N/C"]),
         ("CN(C)C(N)=NC#N", ["CN(C)C(=N)NC#N"]),
         ("*CCCCCC(=O)N*", ["*CCCCCC(O)=N*", "*=NCCCCCC(O)=*"]),
     ],
