@@ -50,8 +50,9 @@ def bonds_between(one: str, other: str, molecules: Molecules) -> Floats:
 
 
 def rings(molecules: Molecules) -> Floats:
-    """The cyclomatic number: bonds - atoms + 1."""
-    return bonds(molecules) - atoms(molecules) + 1
+    """The cyclomatic number: bonds - atoms + 1, or for a salt + its ions."""
+    parts = np.array([smiles.count(".") + 1 for smiles in molecules.smiles])
+    return np.asarray(bonds(molecules) - atoms(molecules) + parts)
 
 
 def unsaturation(molecules: Molecules) -> Floats:

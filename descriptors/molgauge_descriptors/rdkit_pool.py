@@ -51,6 +51,10 @@ def _is_small(mol: Chem.Mol, atoms: int = MAX_MATRIX_ATOMS) -> bool:
     return bool(mol.GetNumAtoms() <= atoms)
 
 
+def _is_connected(mol: Chem.Mol) -> bool:
+    return len(Chem.GetMolFrags(mol)) == 1
+
+
 class _Kind(NamedTuple):
     """Descriptors that are computed together, on one copy of a molecule."""
 
@@ -77,7 +81,7 @@ _KINDS = [
         "information in the characteristic polynomial",
         (partial(_is_small, atoms=MAX_POLYNOMIAL_ATOMS),),
     ),
-    _Kind(r"BalabanJ|BertzCT", "an index of the distance matrix", _SMALL),
+    _Kind(r"BalabanJ|BertzCT", "an index of the distance matrix", (_is_small, _is_connected)),
     _Kind(r".*EState.*", "from electrotopological states", _SMALL),
     _Kind(r"FpDensity.*", "distinct atom environments per heavy atom"),
     _Kind(r"Chi\dv?", "a connectivity index"),

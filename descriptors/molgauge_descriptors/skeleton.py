@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from molgauge_descriptors.sums import bond_orders, origin
-from molgauge_structures import Bools, Floats, Ints, Molecules, kernel
+from molgauge_structures import Bools, Floats, Ints, Kind, Molecules, kernel
 
 MAX_PATHS = 10_000_000
 """A walk gives up after this many, which takes about a tenth of a second."""
@@ -23,6 +23,8 @@ class Skeleton(NamedTuple):
     neighbour: Ints
     order: Floats
     in_ring: Bools
+    is_connected: bool
+    """False for a salt."""
 
     @property
     def atoms(self) -> int:
@@ -51,7 +53,9 @@ class Skeleton(NamedTuple):
 def skeletons(molecules: Molecules) -> Iterator[Skeleton]:
     graphs = molecules.graphs
     origins, orders, in_ring = origin(graphs), bond_orders(graphs), graphs.bond_ring_size > 0
-    for first, end in pairwise(graphs.first_atom.tolist()):
+    for (first, end), kind in zip(
+        pairwise(graphs.first_atom.tolist()), molecules.kinds.tolist(), strict=True
+    ):
         first_bond = graphs.first_bond[first : end + 1]
         bonds = slice(first_bond[0], first_bond[-1])
         yield Skeleton(
@@ -62,6 +66,7 @@ def skeletons(molecules: Molecules) -> Iterator[Skeleton]:
             graphs.neighbour[bonds] - first,
             orders[bonds],
             in_ring[bonds],
+            kind != Kind.SALT,
         )
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from molgauge_structures import Floats
+from molgauge_structures import Bools, Floats, kernel
 
 _POINTS = 2000
 
@@ -27,16 +27,24 @@ class Surface(NamedTuple):
 def surface(centres: Floats, radii: Floats) -> Surface:
     """Areas as by Shrake and Rupley; the volume is the integral of (r . normal) / 3 over them."""
     centres = centres - centres.mean(axis=0)
-    offsets = centres - centres[:, None]
-    squares = (offsets**2).sum(axis=2)
-    overlapping = (squares < (radii + radii[:, None]) ** 2) & ~np.eye(len(radii), dtype=bool)
-    # A neighbour hides the points that lie beyond a plane, so far along the way to it.
-    planes = (radii[:, None] ** 2 + squares - radii**2) / (2 * radii[:, None])
-    exposed = np.empty((len(radii), _POINTS), bool)
-    for sphere, near in enumerate(overlapping):
-        heights = offsets[sphere, near] @ _DIRECTIONS
-        exposed[sphere] = (heights <= planes[sphere, near, None]).all(axis=0)
+    exposed = _exposed(centres, radii, _DIRECTIONS)
+    counts, normals = np.count_nonzero(exposed, axis=1), exposed @ _DIRECTIONS.T
     patches = 4 * np.pi * radii**2 / _POINTS
-    areas = patches * np.count_nonzero(exposed, axis=1)
-    volume = (radii @ areas + patches @ (centres * (exposed @ _DIRECTIONS.T)).sum(axis=1)) / 3
-    return Surface(areas, float(volume))
+    areas = patches * counts
+    return Surface(areas, float(radii @ areas + patches @ (centres * normals).sum(axis=1)) / 3)
+
+
+@kernel
+def _exposed(centres: Floats, radii: Floats, directions: Floats) -> Bools:
+    """For each sphere, which of its points no other hides."""
+    xs, ys, zs = directions[0], directions[1], directions[2]
+    exposed = np.ones((len(radii), len(xs)), np.bool_)
+    for sphere, radius in enumerate(radii):
+        for other, (x, y, z) in enumerate(centres - centres[sphere]):
+            square = x * x + y * y + z * z
+            if other != sphere and square < (radius + radii[other]) ** 2:
+                # It hides the points beyond a plane, which lies so far along the way to it.
+                plane = (radius**2 + square - radii[other] ** 2) / (2 * radius)
+                points = exposed[sphere]
+                points &= x * xs + y * ys + z * zs <= plane
+    return exposed

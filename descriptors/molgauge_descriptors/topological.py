@@ -13,6 +13,8 @@ _LONGEST_PATH = 10
 def detour_spectrum(skeleton: Skeleton) -> tuple[float, float]:
     """Of the distance/detour matrix, per atom: the sum of positive eigenvalues, and the largest."""
     atoms = skeleton.atoms
+    if not skeleton.is_connected:
+        return math.nan, math.nan
     if skeleton.bonds < atoms:  # in a tree every quotient is 1
         return (atoms - 1) / atoms, (atoms - 1) / atoms
     quotients = skeleton.distance_over_detour()
@@ -38,6 +40,8 @@ def leading_edge_eigenvalue(skeleton: Skeleton) -> float:
 def first_mohar_index(skeleton: Skeleton) -> float:
     """2 log10(m / n) n sum 1/lambda, over the non-zero eigenvalues of the Laplacian."""
     atoms, bonds = skeleton.atoms, skeleton.bonds
+    if not skeleton.is_connected:
+        return math.nan
     if bonds in (0, atoms):
         return 0.0
     laplacian = np.diag(np.diff(skeleton.first_bond).astype(float))

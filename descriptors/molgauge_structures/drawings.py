@@ -19,9 +19,11 @@ _MARKS = {
     "molSubstCount": "a query for substituents",
     "molAtomClass": "a residue whose atoms are not drawn",
 }
-_MARKED = rdqueries.AtomNumEqualsQueryAtom(0)
+_query = rdqueries.AtomNumEqualsQueryAtom(0)
 for _name in (*_LABELS, *_MARKS):
-    _MARKED.ExpandQuery(rdqueries.HasPropQueryAtom(_name), Chem.CompositeQueryType.COMPOSITE_OR)
+    _query.ExpandQuery(rdqueries.HasPropQueryAtom(_name), Chem.CompositeQueryType.COMPOSITE_OR)
+_MARKED = Chem.RWMol(Chem.MolFromSmarts("*"))
+_MARKED.ReplaceAtom(0, _query)
 _SGROUPS = {
     "COP": "a copolymer bracket; join its repeat units with a dot",
     "MON": "a monomer bracket; draw the polymer's repeat unit",
@@ -64,7 +66,8 @@ def understood(mol: Chem.Mol) -> Drawing:
     if mol.HasQuery():
         # Programs save the end of a chain as "any atom", and so RDKit reads a CXSMILES' bare *.
         _check_queries(mol, may_be_any=bool(brackets) or mol.HasProp("_CXSMILES_Data"))
-    labels = [_checked_labels(atom) for atom in mol.GetAtomsMatchingQuery(_MARKED)]
+    marked = mol.GetSubstructMatches(_MARKED, maxMatches=mol.GetNumAtoms())
+    labels = [_checked_labels(mol.GetAtomWithIdx(atom)) for (atom,) in marked]
     has_r = any("R" in each for each in labels)
     if brackets:
         return Drawing(*repeat_units(mol, brackets), tuple(notes))

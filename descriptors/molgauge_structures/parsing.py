@@ -8,7 +8,7 @@ from molgauge_structures.drawings import Drawing, understood
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.limits import MAX_CHARACTERS, check_size
 from molgauge_structures.mol_blocks import is_mol_block, read_mol_block
-from molgauge_structures.smiles import chemistry_problem, read_smiles
+from molgauge_structures.smiles import chemistry_problem, plain_smiles, read_smiles
 from molgauge_structures.tautomers import preferred_tautomer
 
 
@@ -26,7 +26,7 @@ def through_smiles(drawn: Chem.Mol) -> Chem.Mol:
     if len(drawn.GetStereoGroups()):
         drawn = _without_mixed_centres(drawn)
     smiles = Chem.MolToSmiles(drawn, canonical=False)  # fractions follow the order of the parts
-    mol = Chem.MolFromSmiles(smiles)
+    mol = plain_smiles(smiles) or Chem.MolFromSmiles(smiles)
     if mol is None:
         raise BadStructure(f"not a valid molecule: {chemistry_problem(drawn) or smiles[:40]}")
     return mol

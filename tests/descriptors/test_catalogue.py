@@ -116,3 +116,9 @@ def test_a_repeat_unit_is_capped_with_hydrogen(table, unit, molecule):
 def test_what_cannot_be_done_is_missing_and_the_rest_is_there(table, smiles, missing, present):
     found = dict(zip(ALL, table([smiles], ALL)[0], strict=True))
     assert [name for name in missing + present if np.isnan(found[name])] == missing
+
+
+def test_a_salt_has_counts_but_no_distances(table):
+    names = ["nCIC", "Unsaturation", "nC", "TI1_L", "SpMaxA_D/Dt", "BalabanJ", "TMSA"]
+    found = table(["CC[n+]1ccn(C)c1.CC(=O)[O-]"], names)[0]
+    assert_array_equal(found, [1, 4, 8, *[float("nan")] * 4])
