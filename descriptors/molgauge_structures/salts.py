@@ -14,10 +14,12 @@ from molgauge_structures.normalising import without_handedness
 
 _NON_METALS = (0, 1, 2, *range(5, 11), *range(14, 19), *range(32, 37), *range(51, 55), 85, 86)
 _METAL = Chem.MolFromSmarts(f"[{';'.join(f'!#{element}' for element in _NON_METALS)}]")
-_MOST_FORMS = 200
+_MOST_ATOMS = _MOST_FORMS = 200
 
 
-def check_no_metal(ion: Chem.Mol) -> None:
+def check_ion(ion: Chem.Mol) -> None:
+    if ion.GetNumHeavyAtoms() > _MOST_ATOMS:
+        raise BadStructure(f"an ion larger than the limit of {_MOST_ATOMS} heavy atoms")
     for atom in ion.GetSubstructMatch(_METAL):
         raise BadStructure(f"a salt or ion of the metal {ion.GetAtomWithIdx(atom).GetSymbol()}")
 

@@ -13,7 +13,7 @@ from molgauge_structures.kekule import may_have_other_forms, preferred_form
 from molgauge_structures.normalising import NITRO, normalised, without_handedness
 from molgauge_structures.parsing import as_drawn, through_smiles
 from molgauge_structures.repeat_units import canonical_repeat_unit
-from molgauge_structures.salts import check_no_metal, salt_of
+from molgauge_structures.salts import check_ion, salt_of
 from molgauge_structures.smiles import plain_smiles
 from molgauge_structures.tautomers import tautomer_doubts, tautomer_patterns, usual_tautomer
 
@@ -123,7 +123,7 @@ def _structure(mol: Chem.Mol) -> Structure:
         at: charge for at, part in enumerate(parts) if (charge := Chem.GetFormalCharge(part))
     }
     for at in charges:
-        check_no_metal(parts[at])
+        check_ion(parts[at])
     components, labelled, doubts, notes = zip(
         *(_part(part, Chem.MolToSmiles(part)) for part in parts), strict=True
     )

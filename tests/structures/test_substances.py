@@ -66,6 +66,7 @@ def test_an_ion_has_one_form_wherever_its_charge_is_drawn(forms, other):
         (f"{EMIM}.[Cl-].[Cl-]", "do not balance"),
         (f"{EMIM}.[Cl-].[NH4+].[Br-]", "more than two kinds"),
         ("*CC(*)C(=O)[O-].[NH4+]", "charged polymer"),
+        ("C" * 200 + "[NH3+].[Cl-]", "limit of 200"),
         ("[3H]O[3H]", "isotope 3H"),
         ("[13CH3]O[2H]", "isotope 13C"),
         ("*CC([2H])([2H])*", "only some"),
