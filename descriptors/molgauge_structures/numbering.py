@@ -31,9 +31,16 @@ def atom_numbers(cell: object) -> list[int]:
     with rdBase.BlockLogs():
         wanted = ".".join(read_structure(cell).components).split(".")
         mol = Chem.Mol(as_drawn(cell).mol)
-        for atom in mol.GetAtoms():
-            place = atom.GetIntProp(NUMBER) if atom.HasProp(NUMBER) else atom.GetIdx() + 1
-            atom.SetIntProp(NUMBER, atom.GetAtomMapNum() or place)
+        places = [
+            a.GetIntProp(NUMBER) if a.HasProp(NUMBER) else a.GetIdx() + 1 for a in mol.GetAtoms()
+        ]
+        mapped = [
+            a.GetAtomMapNum() or place for a, place in zip(mol.GetAtoms(), places, strict=True)
+        ]
+        heavy = [mapped[atom.GetIdx()] for atom in mol.GetAtoms() if atom.GetAtomicNum() > 1]
+        numbers = mapped if len(set(heavy)) == len(heavy) else places  # a number names one atom
+        for atom, number in zip(mol.GetAtoms(), numbers, strict=True):
+            atom.SetIntProp(NUMBER, number)
             atom.SetAtomMapNum(0)
         Chem.SanitizeMol(mol)
         parts = [_chain(Chem.RemoveAllHs(part)) for part in Chem.GetMolFrags(mol, asMols=True)]

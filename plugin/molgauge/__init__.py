@@ -1,72 +1,135 @@
 """Predict physical properties from molecular structure."""
 
-from molgauge.combining import consensus
+from molgauge import relations
+from molgauge.calculator import Calculator, Run, Tally
+from molgauge.columns import Columns
+from molgauge.commands.predict import predict
 from molgauge.contract import (
+    BASES,
+    CONDITIONS,
     STANDARD_CELSIUS,
+    ZERO_CELSIUS,
     Adaptable,
     Answer,
     Blending,
+    Blends,
+    Components,
+    Condition,
+    Conditions,
+    DataWarning,
     Descriptor,
     Descriptors,
+    DiagnosticTable,
     Estimates,
     Estimator,
     Explainable,
     Fit,
     Flag,
+    Measurements,
     MolgaugeError,
+    Option,
+    Prediction,
     Property,
     Refusal,
+    Resolver,
     State,
-    Table,
     TemperatureAware,
     Trainable,
     Training,
     Verdict,
     hookimpl,
+    make_options,
     option,
+    options_of,
+    unknown,
 )
-from molgauge.description import describe
-from molgauge.enumeration import library
-from molgauge.explanation import Explanation, explain
-from molgauge.homologues import SeriesFit, series
+from molgauge.contract.units import pressure_units
+from molgauge.inputs import InputTable, input_tables
 from molgauge.models import Card, Model, load_model
-from molgauge.prediction import predict, predict_parts
-from molgauge.registry import Registry
-from molgauge.reports import report
-from molgauge.training import DataWarning, train
-from molgauge.trust import CONSENSUS_RULES, consensus_weights, local_error, weighted_consensus
-from molgauge.validation import Audit, Comparison, Evaluation, audit, compare, evaluate
+from molgauge.prediction import ModelSource, Predictor, Results
+from molgauge.progress import Progress
+from molgauge.registry import DEFAULT_PROPERTY, LISTINGS, Registry, Shipped
+from molgauge.uncertainty import CONSENSUS_RULES, consensus_weights, local_error, weighted_consensus
 from molgauge.workers import Workers
 from molgauge_structures import Molecules
 
+# A prediction does not wait for the other commands to load.
+lazy from molgauge.commands.consensus import Consensus, consensus
+lazy from molgauge.commands.describe import Describer, describe
+lazy from molgauge.commands.explain import Explainer, Explanation, explain
+lazy from molgauge.commands.library import Library, library
+lazy from molgauge.commands.predict_parts import predict_parts
+lazy from molgauge.commands.resolve import StructureFinder, resolve
+lazy from molgauge.commands.series import SeriesFit, series
+lazy from molgauge.reports import report
+lazy from molgauge.training import plan_training, read_measurements, train
+lazy from molgauge.validation import (
+    Audit,
+    Comparison,
+    Evaluation,
+    audit,
+    compare,
+    evaluate,
+    score,
+    validate,
+)
+
 __all__ = [
+    "BASES",
+    "CONDITIONS",
     "CONSENSUS_RULES",
+    "DEFAULT_PROPERTY",
+    "LISTINGS",
     "STANDARD_CELSIUS",
+    "ZERO_CELSIUS",
     "Adaptable",
     "Answer",
     "Audit",
     "Blending",
+    "Blends",
+    "Calculator",
     "Card",
+    "Columns",
     "Comparison",
+    "Components",
+    "Condition",
+    "Conditions",
+    "Consensus",
     "DataWarning",
+    "Describer",
     "Descriptor",
     "Descriptors",
+    "DiagnosticTable",
     "Estimates",
     "Estimator",
     "Evaluation",
     "Explainable",
+    "Explainer",
     "Explanation",
     "Fit",
     "Flag",
+    "InputTable",
+    "Library",
+    "Measurements",
     "Model",
+    "ModelSource",
     "Molecules",
     "MolgaugeError",
+    "Option",
+    "Prediction",
+    "Predictor",
+    "Progress",
     "Property",
     "Refusal",
     "Registry",
+    "Resolver",
+    "Results",
+    "Run",
     "SeriesFit",
+    "Shipped",
     "State",
-    "Table",
+    "StructureFinder",
+    "Tally",
     "TemperatureAware",
     "Trainable",
     "Training",
@@ -80,14 +143,25 @@ __all__ = [
     "evaluate",
     "explain",
     "hookimpl",
+    "input_tables",
     "library",
     "load_model",
     "local_error",
+    "make_options",
     "option",
+    "options_of",
+    "plan_training",
     "predict",
     "predict_parts",
+    "pressure_units",
+    "read_measurements",
+    "relations",
     "report",
+    "resolve",
+    "score",
     "series",
     "train",
+    "unknown",
+    "validate",
     "weighted_consensus",
 ]

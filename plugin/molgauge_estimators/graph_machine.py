@@ -10,6 +10,7 @@ import numpy as np
 from rdkit import Chem, rdBase
 
 from molgauge import (
+    DiagnosticTable,
     Estimates,
     Estimator,
     Fit,
@@ -17,7 +18,6 @@ from molgauge import (
     Molecules,
     MolgaugeError,
     State,
-    Table,
     Training,
     Verdict,
     option,
@@ -197,13 +197,13 @@ def _unseen(
             yield Flag(rows, Verdict.REFUSED, f"the model never saw {name}")
 
 
-def _increment_table(starts: Sequence[rooted.Start]) -> Table:
+def _increment_table(starts: Sequence[rooted.Start]) -> DiagnosticTable:
     kinds = list(starts[0].increments)
     means = [fmean(start.increments[kind] for start in starts) for kind in kinds]
     return {"kind": kinds, "increment": means}
 
 
-def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> Table:
+def _size_table(best: dict[int, list[rooted.Start]], chosen: int) -> DiagnosticTable:
     """Means over the kept starts of each size, in the target's unit."""
 
     def means(statistic: Callable[[rooted.Start], float | np.floating]) -> list[float]:

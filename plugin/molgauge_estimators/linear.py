@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from molgauge import MolgaugeError, Table
+from molgauge import DiagnosticTable, MolgaugeError
 from molgauge_structures import Bools, Floats
 
 _NEGLIGIBLE = 1e-7
@@ -104,14 +104,14 @@ class Regression:
         unknown = equation.undetermined(np.vstack([origin, alone]))
         return np.where(unknown, np.nan, equation.s * np.sqrt(variances))
 
-    def table(self, terms: Sequence[str]) -> Table:
+    def table(self, terms: Sequence[str]) -> DiagnosticTable:
         """The `equation` table of `Fit.tables`."""
         first = 0 if self.equation.least_leverage else 1
         values = np.append(self.equation.intercept, self.equation.coefficients)
         table = equation_table(terms, values, self.standard_errors)
         return {name: column[first:] for name, column in table.items()}
 
-    def statistics(self) -> Table:
+    def statistics(self) -> DiagnosticTable:
         """The `statistics` table of `Fit.tables`, of one row."""
         return {
             "rows": [len(self.measured)],
@@ -132,7 +132,7 @@ class Regression:
         return float(1 - np.sum(residuals[known] ** 2) / total) if total else float("nan")
 
 
-def equation_table(terms: Sequence[str], values: Floats, errors: Floats) -> Table:
+def equation_table(terms: Sequence[str], values: Floats, errors: Floats) -> DiagnosticTable:
     """From the coefficients and their standard errors, each starting with the intercept's."""
     with np.errstate(divide="ignore", invalid="ignore"):
         t = values / errors

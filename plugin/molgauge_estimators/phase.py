@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from molgauge import Flag, Model, Molecules, Verdict, load_model
+from molgauge import Components, Flag, Model, Molecules, Prediction, Verdict, load_model
 from molgauge_estimators.unrooted.committee import Committee
 from molgauge_structures import Floats
 from molgauge_structures.hashing import find
@@ -17,8 +17,8 @@ PROBABLY_SOLID, CLEARLY_SOLID, CLEARLY_GAS = 15, 50, 15
 """Kelvins beyond the predicted melting or boiling point. Melting points are the less certain."""
 
 
-def check_liquid(molecules: Molecules, celsius: Floats) -> list[Flag]:
-    return list(_shipped().flags(molecules, celsius))
+def check_liquid(_: Prediction, components: Components) -> list[Flag]:
+    return list(_shipped().flags(components.molecules, components.conditions.celsius))
 
 
 class PhaseCheck:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from molgauge import Model
-from molgauge.trust import Examples
+from molgauge.uncertainty import Examples
 from molgauge_structures import BadStructure, Bools, Molecules, canonical_smiles
 
 MODELS = Path(__file__).parents[1] / "molgauge_estimators" / "models"

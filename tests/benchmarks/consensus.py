@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 import molgauge
-from molgauge.combining import consensus
+from molgauge.commands.consensus import consensus
 
 TARGET = "refractive_index"
 ESTIMATORS = ("group-additive", "geometrical-fragments", "mlr")

@@ -12,9 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from molgauge import MolgaugeError, Registry, Verdict
-from molgauge.prediction.assessment import Assessment, BoundModel
-from molgauge.training import Measurements, fit_model
+from molgauge import Measurements, MolgaugeError, Prediction, Predictor
+from molgauge.training import fit_model, read_measurements
 from recipes import groups, mlr, pls, rbf_network
 
 INDEX = "refractive_index"
@@ -37,7 +36,7 @@ class Task:
     data: Measurements = field(init=False)
 
     def __post_init__(self):
-        self.data = Measurements.read(self.frame, self.target)
+        self.data = read_measurements(self.frame, self.target)
 
 
 def tasks(folder, kind):
@@ -64,18 +63,18 @@ def tasks(folder, kind):
 
 def held_out(data, folds, estimator, options, calibrate):
     """For (train, test) masks of the measurements: each test row's value, interval and verdict."""
-    name, result = data.properties[0].name, Assessment.blank(len(data))
+    pieces = []
     for train, test in folds:
         model = fit_model(data.take(train), estimator, options, calibrate=calibrate)
-        bound, celsius = BoundModel(model, Registry.installed()), np.full(test.sum(), 20.0)
-        answer = bound.assess(data.molecules.take(test), [name], celsius)[name]
-        result.place(np.flatnonzero(test), answer)
-    measured = data.values[:, 0]
+        held = data.take(test)
+        answer = Predictor(model=model).assess(held.molecules, held.conditions)
+        pieces.append((np.flatnonzero(test), answer))
+    measured, result = data.values[:, 0], Prediction.assembled(len(data), pieces)
     columns = {
         "measured": measured,
         "error": result.values - measured,
         "covered": (result.low <= measured) & (measured <= result.high),
-        "verdict": [Verdict(each).name.lower() for each in result.verdicts],
+        "verdict": result.domains,
     }
     return pd.DataFrame(columns, data.rows).dropna()
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import molgauge
-from molgauge.training import Measurements, fit_model
+from molgauge.training import fit_model, read_measurements
 from recipes.graph_machine import OPTIONS
 
 TARGET = "refractive_index"
@@ -70,7 +70,7 @@ def hidden_sizes(liquids, jobs):
     """The paper's Table 1, with its atom features, and the best 2 of 3 starts for its 10 of 100."""
     options = {"hidden": tuple(PAPER_SIZES), "starts": 3, "keep": 2}
     options |= {"bonding_labels": False, "stereo_increments": False}
-    measurements = Measurements.read(liquids[liquids["split"] == "train"], TARGET)
+    measurements = read_measurements(liquids[liquids["split"] == "train"], TARGET)
     workers = molgauge.Workers.of(jobs)
     model = fit_model(measurements, "graph-machine", options, workers=workers, calibrate=False)
     print(pd.DataFrame(model.tables["hidden sizes"]).round(4).to_string(index=False))

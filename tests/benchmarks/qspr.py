@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from tests.benchmarks.estimators import held_out, rmse, trust
 
 from molgauge import CONSENSUS_RULES, Molecules, Registry, Training
-from molgauge.training import Measurements
+from molgauge.training import read_measurements
 from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.qspr.pruning import standardised
 from molgauge_gm.perceptron import RULES
@@ -81,7 +81,7 @@ def critical(folder):
     reference, public = mlr.critical_tables(folder)
     agreed = like_the_paper(reference, public)
     rows = rows_where(reference.dropna(subset=list(TABLE_4), how="all"), mlr.has_carbon)
-    everything = Measurements.read(rows, list(TABLE_4))
+    everything = read_measurements(rows, list(TABLE_4))
     Registry.installed().descriptors.matrix(everything.molecules, ["fast", "3d"])
     for target, stem in zip(everything.properties, TABLE_4, strict=True):
         print(target.name)
@@ -100,7 +100,7 @@ def critical(folder):
 
 def carbonyls(folder):
     every = mlp.family(mlr.critical_tables(folder)[0])
-    data = Measurements.read(mlp.at_one_atmosphere(every), mlp.TARGET)
+    data = read_measurements(mlp.at_one_atmosphere(every), mlp.TARGET)
     linear = {"descriptors": "carbonyl"}
     report("linear", data, "mlr", linear)
     report("as shipped", data, "mlp", mlp.OPTIONS, calibrate=True)
@@ -108,7 +108,7 @@ def carbonyls(folder):
     for rule in RULES:
         report(rule, data, "mlp", linear | {"hidden": 6, "decay": 0, "rule": rule})
     for estimator, options in (("mlr", linear), ("mlp", mlp.OPTIONS)):
-        report("with the doubtful rows", Measurements.read(every, mlp.TARGET), estimator, options)
+        report("with the doubtful rows", read_measurements(every, mlp.TARGET), estimator, options)
     inputs = Registry.installed().descriptors.matrix(data.molecules, ["carbonyl"])
     alike = pd.Series(data.values[:, 0]).groupby(list(inputs.T))
     squares = ((data.values[:, 0] - alike.transform("mean")) ** 2).sum()
@@ -118,7 +118,7 @@ def carbonyls(folder):
 
 def polymers(folder):
     frame = pd.read_csv(folder / "reference" / "polymers.csv")
-    data = Measurements.read(frame, "refractive_index")
+    data = read_measurements(frame, "refractive_index")
     for estimator, options in pls.OPTIONS.items():
         report("as shipped", data, estimator, options, calibrate=True)
     for number in range(2, 5):
@@ -133,13 +133,13 @@ def polymers(folder):
 
 def liquids(folder):
     frame = pd.read_csv(folder / "reference" / "liquids.csv").query("split == 'train'")
-    data = Measurements.read(frame, "refractive_index")
+    data = read_measurements(frame, "refractive_index")
     report("as shipped", data, "mlr", mlr.OPTIONS["refractive_index"], calibrate=True)
     graphs, theirs = data.molecules.graphs, {"descriptors": mlr.REDMOND_THOMPSON}
     plain = np.bincount(graphs.molecule, ~np.isin(graphs.element, [6, 8])) == 0
     report("Redmond and Thompson's", data, "mlr", theirs)
     report("the same, C, H and O only", data.take(plain), "mlr", theirs)
-    few = Measurements.read(frame.sample(500, random_state=0), "refractive_index")
+    few = read_measurements(frame.sample(500, random_state=0), "refractive_index")
     Registry.installed().descriptors.matrix(few.molecules, ["fast"])
     for estimator in QSPR_ESTIMATORS:
         report("defaults, 500 rows", few, estimator.id, {})

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
-from molgauge.homologues import Curve, series
+from molgauge.commands.series import Curve, series
 
 TARGET = "refractive_index"
 TEXT_LIMIT, TABLE_LIMIT = 1.476, 1.469  # the paper's text and its table disagree

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 import molgauge
+from molgauge import calculator
 from molgauge.cli import main, terminal
-from molgauge.combining import Consensus, consensus
-from molgauge.prediction import Rows, streaming
+from molgauge.commands.consensus import Consensus, consensus
 
 ALCOHOLS = ["C" * length + "O" for length in range(2, 24)]
 AMINES = ["N" + "C(N)" * length + "N" for length in range(1, 23)]
@@ -122,9 +122,11 @@ def test_what_cannot_be_combined_is_an_error():
 
 
 def test_the_empty_columns():
-    made = Consensus([biased(0.1, 0.1), biased(0.3, 0.3)], taken=["y_pred"], registry=REGISTRY)
-    rows = Rows.parse([ALCOHOL, "x"])
-    columns, empty = made.columns(rows, made.assess(rows)), made.empty_columns()
+    made = Consensus([biased(0.1, 0.1), biased(0.3, 0.3)], registry=REGISTRY)
+    columns, empty = (
+        made.whole([ALCOHOL, "x"])[1].columns(["y_pred"]),
+        made.empty().columns(["y_pred"]),
+    )
     assert {n: c.dtype for n, c in columns.items()} == {n: c.dtype for n, c in empty.items()}
     assert "y_consensus_pred" in columns
 
@@ -144,8 +146,8 @@ def test_the_command_takes_molecules_polymers_and_copolymers(monkeypatch):
 
 
 def test_worker_processes_give_the_same_consensus(monkeypatch):
-    monkeypatch.setattr(streaming, "BATCH_ROWS", 2)
-    monkeypatch.setattr(streaming, "_ROWS_WORTH_A_POOL", 4)
+    monkeypatch.setattr(calculator.Calculator, "batch_rows", 2)
+    monkeypatch.setattr(calculator, "_ROWS_WORTH_A_POOL", 4)
     smiles, models = ["CCCO", "CCCBr", "C(", "CCCCN"], ["group-additive", "geometrical-fragments"]
     here, spread = (molgauge.consensus(smiles, models, rule="CM3", jobs=n) for n in (1, 2))
     assert set(spread["refractive_index_model"]) == {"consensus CM3"}

@@ -7,10 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 import molgauge
-from molgauge import DataWarning, Descriptor, MolgaugeError, Registry, Workers, description
+from molgauge import DataWarning, Descriptor, MolgaugeError, Registry
 from molgauge.cli import main
-from molgauge.description import Describer, Gaps, stream_descriptors
-from molgauge.prediction import Batch
+from molgauge.commands.describe import Describer
 
 PROPANOIC_ACID = 14.9568
 
@@ -35,7 +34,7 @@ def test_a_column_of_the_user_is_never_overwritten():
     frame = molgauge.describe(given, "ZEP")
     assert frame[list(given)].equals(given)
     assert frame.loc[9, "ZEP_3"] == pytest.approx(PROPANOIC_ACID, abs=1e-4)
-    assert list(Describer("ZEP", taken=given.columns).empty_columns()) == ["ZEP_3"]
+    assert list(Describer("ZEP").empty().columns(given.columns)) == ["ZEP_3"]
 
 
 def test_a_copolymer_is_the_weighted_mean_of_its_units():
@@ -51,13 +50,13 @@ def test_a_failing_descriptor_costs_one_cell():
 
 
 def test_batches_come_back_whole_and_in_order(monkeypatch):
-    monkeypatch.setattr(description, "PIECE_ROWS", 2)
+    monkeypatch.setattr(Describer, "batch_rows", 2)
     sizes = [[1, 2, 3, 4, 5], [], [6, 7]]
-    batches = [(s, Batch(["C" * n for n in s], np.zeros(len(s)))) for s in sizes]
-    gaps = Gaps()
-    results = list(stream_descriptors(Describer("HeavyAtomCount"), batches, Workers(1), gaps))
-    assert [(s, c["HeavyAtomCount"].tolist()) for s, c in results] == [(s, s) for s in sizes]
-    assert str(gaps) == "7 rows, none with an empty cell"
+    batches = [{"smiles": ["C" * n for n in each]} for each in sizes]
+    run = Describer("HeavyAtomCount").run(batches, jobs=1)
+    found = [(batch, result.columns()["HeavyAtomCount"].tolist()) for batch, result in run]
+    assert found == list(zip(batches, sizes, strict=True))
+    assert str(run.tally) == "7 rows, none with an empty cell"
 
 
 @pytest.mark.parametrize(("names", "message"), [([], "at least one"), ("ZEPP", "try ZEP")])

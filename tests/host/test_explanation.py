@@ -9,8 +9,7 @@ from click.testing import CliRunner
 
 import molgauge
 from molgauge.cli import main, terminal
-from molgauge.explanation import Explainer, contribution_columns, explain
-from molgauge.prediction import Batch
+from molgauge.commands.explain import Explainer, Explanation, explain
 from molgauge.reports.explanation import explanation_report
 
 TRAINING = ["C" * length + end for length in range(1, 13) for end in ("O", "N")] + ["*CO*", "*CN*"]
@@ -62,7 +61,7 @@ def by():
 def test_contributions_belong_to_their_atoms_however_it_is_written(by):
     found = explain("[H]OC([H])([H])[CH2:7]N", **by("electrons"))
     assert (found.smiles, found.value, found.baseline) == ("NCCO", 127, 100)
-    assert found.atoms == [("NH2", 7), ("CH2", 6), ("CH2", 6), ("OH", 8)]
+    assert found.atoms == [("NH2", 7, 7), ("CH2", 6, 6), ("CH2", 6, 3), ("OH", 8, 2)]
     assert found.details == {"<i>size": 4}
 
 
@@ -73,7 +72,7 @@ def test_it_agrees_with_predict_and_finds_the_nearest_measurement(by):
     assert [found.value, found.low, found.high, found.domain, found.in_training] == [
         row[f"y_{end}"] for end in ("pred", "low", "high", "domain", "in_training")
     ]
-    assert (len(found.neighbours), found.neighbours[0]) == (2, ("CCCO", 1, 112, 126))
+    assert (len(found.neighbours), found.neighbours[0][:4]) == (2, ("CCCO", 1, 112, 126))
 
 
 @pytest.mark.parametrize(("estimator", "why"), [("opaque", "does not"), ("faulty", "failed")])
@@ -86,7 +85,7 @@ def test_without_contributions_the_rest_is_given(by, estimator, why):
 def test_a_repeat_unit_and_a_copolymer(by):
     found = explain("*OCOC*.*CN*", fractions="75;25", **by("electrons"))
     assert found.value == 0.75 * 114 + 0.25 * 113
-    assert [(share, sorted(unit.atoms)) for share, unit in found.units] == [
+    assert [(share, sorted(atom[:2] for atom in unit.atoms)) for share, unit in found.units] == [
         (0.25, [("CH2", 6), ("NH", 7)]),
         (0.75, [("CH2", 6), ("O", 8)]),
     ]
@@ -95,11 +94,12 @@ def test_a_repeat_unit_and_a_copolymer(by):
 
 def test_a_table_keeps_its_rows_and_its_page_keeps_text_as_text(by):
     explainer = Explainer(**by("electrons"), neighbours=1)
-    found, columns = explainer.explain(Batch(["CCS", "<script>", "CO"], np.full(3, 20.0)))
+    _, result = explainer.whole(["CCS", "<script>", "CO"])
+    found, columns = result.explanations, result.columns()
     assert list(columns["y_domain"][:2]) == [each.domain for each in found[:2]] == ["refused"] * 2
-    atoms = contribution_columns(found)
+    atoms = Explanation.contributions(found)
     assert (list(atoms["row"]), atoms["contribution"].sum()) == ([3, 3, 3], found[2].value)
-    empty = contribution_columns([])
+    empty = Explanation.contributions([])
     assert {n: c.dtype for n, c in atoms.items()} == {n: c.dtype for n, c in empty.items()}
     page = explanation_report(found)
     assert ("<i>" in page, "<script" in page, "element S" in page) == (False, False, True)
@@ -134,12 +134,12 @@ def test_the_command(tmp_path, monkeypatch):
 def test_a_molecule_with_nothing_in_common_is_no_neighbour(by):
     found = explain("S=C=S", **by("electrons"))
     assert not found.neighbours
-    assert "anything in common" in molgauge.report(found)
+    assert "no measurement of a similar molecule" in molgauge.report(found)
 
 
 def test_faulty_contributions_do_not_cost_a_validation_its_report(by):
     table = {"smiles": ["CO", "CCO", "CCCO"], "y": [1, 2, 3]}
     for estimator, is_drawn in (("electrons", True), ("faulty", False)):
         result = molgauge.evaluate(table, "y", jobs=1, **by(estimator))
-        result.assessment.verdicts[:] = molgauge.Verdict.INSIDE
+        result.prediction.verdicts[:] = molgauge.Verdict.INSIDE
         assert ("Each atom's share" in molgauge.report(result)) == is_drawn

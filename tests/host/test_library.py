@@ -7,7 +7,7 @@ from rdkit import Chem
 
 from molgauge import DataWarning, MolgaugeError
 from molgauge.cli import main
-from molgauge.enumeration import Library, library
+from molgauge.commands.library import Library, library
 from molgauge.reports.library import library_report
 
 BENZENE = "".join(f"c{'1' * (n in (1, 6))}([*:{n}])" for n in range(1, 7))
@@ -117,7 +117,7 @@ def test_the_empty_table_and_the_report():
     made = Library("[*:2]CO[*:5]", ["F", "<b>"])
     [columns] = made.batches()
     assert list(columns) == list(Library.empty_columns("[*:2]CO[*:5]")) == ["smiles", "R2", "R5"]
-    assert library_report(made, columns).count("<img") == 1
+    assert library_report(made).count("<img") == 1
 
 
 def test_the_command_feeds_predict():

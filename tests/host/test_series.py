@@ -9,7 +9,7 @@ from scipy.optimize import curve_fit
 
 from molgauge import MolgaugeError
 from molgauge.cli import main, terminal
-from molgauge.homologues import SeriesFit, series
+from molgauge.commands.series import SeriesFit, series
 from molgauge.reports.series import series_report
 
 N = np.arange(10.0)

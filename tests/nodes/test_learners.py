@@ -30,7 +30,7 @@ def test_every_learner_feeds_the_one_predictor(run, estimator, liquids, acids):
     assert "<img" in result.view
     predicted = run("model-predictor", model, NEW).table
     expected = 35.9 if estimator == "zep" else 1.417  # heptanoic acid
-    assert predicted.column(2)[0].as_py() == pytest.approx(expected, rel=0.03)
+    assert predicted.column(3)[0].as_py() == pytest.approx(expected, rel=0.03)
 
 
 def test_a_model_of_a_node_is_the_command_lines_and_loads_there(run, cli, liquids, tmp_path):

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 from tests.nodes.runners import OnArrow
+from tests.plugins import toy_property
 
 import molgauge
 from molgauge_knime.kit import Choice
@@ -116,3 +117,24 @@ def test_options_become_controls_that_knime_can_save(with_toys):
     }
     assert isinstance(settings["option_unit"], Choice)
     assert settings["seed"].default == 0
+
+
+USE_TOY = """
+import json, sys
+from tests.nodes import runners
+run = runners.InKnime(sys.argv[2]) if sys.argv[1] == "knime" else runners.OnArrow()
+table = {"smiles": ["CCO", "CCO + O"], "T (K)": [373.15, 293.15], "x": ["1", "0.5;0.5"]}
+nodes = {"predictor.sticky": {}, "property-predictor": {"properties": ["stickiness"]}}
+done = [run(node, table, fractions="x", basis="mole", **more) for node, more in nodes.items()]
+print(json.dumps([each.table["stickiness_St_pred"].to_pylist() for each in done]))
+"""
+
+
+def test_a_plugins_property_with_its_conditions_and_mixing_rule(
+    run, request, install_plugin, tmp_path
+):
+    install_plugin("toy_property", Path(toy_property.__file__).read_text())
+    command = [sys.executable, "-c", USE_TOY, request.node.callspec.params["run"], tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == [pytest.approx([20, math.sqrt(28 * 8)])] * 2

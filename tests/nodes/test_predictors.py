@@ -6,7 +6,7 @@ import pytest
 from tests.nodes.java_side import NodeError
 from tests.nodes.runners import ROW_ID, added
 
-from molgauge import Registry
+from molgauge import Predictor, Registry
 from molgauge_knime.controls.models import shipping_estimators
 
 MIXED = pa.table(
@@ -26,7 +26,7 @@ APPENDING = ["property-predictor", "predictor.joback", "descriptor-calculator"]
 
 
 def test_all_properties_equal_the_command_lines(run, cli):
-    names = list(Registry.installed().properties)
+    names = [each.name for each in Predictor("all").targets]
     result = run("property-predictor", MIXED, properties=names, neighbours=2)
     flags = [word for name in names for word in ("-p", name)]
     assert added(result.table, MIXED) == added(

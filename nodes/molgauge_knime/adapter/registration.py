@@ -6,8 +6,7 @@ from typing import Any
 
 import knime.extension as knext
 
-from molgauge import MolgaugeError
-from molgauge.progress import Progress
+from molgauge import MolgaugeError, Progress
 from molgauge_knime.adapter import dialogs, ports
 from molgauge_knime.kit import Call, Cancelled, Category, Node, Port
 

@@ -1,7 +1,6 @@
 """Where a node's model comes from: a port, or the models that come with an estimator."""
 
 from molgauge import Registry
-from molgauge.inputs import one_or_many
 from molgauge_knime.kit import Call, Choice, ModelSpec, Port, Table
 
 AUTOMATIC, BEST = "automatic", "best available"
@@ -32,7 +31,8 @@ def property_choice(registry: Registry) -> Choice:
     """Among the known properties, and those of the models that are connected."""
 
     def offered(table: Table | None, models: ModelSpec | list[ModelSpec] | None) -> list[str]:
-        own = [name for model in one_or_many(models) if model for name in model.names]
+        connected = models if isinstance(models, list) else [models]
+        own = [name for model in connected if model for name in model.names]
         return list(dict.fromkeys([AUTOMATIC, *registry.properties, *own]))
 
     usual = f"*{AUTOMATIC.title()}* is the refractive index, or else the only one on offer."
@@ -45,7 +45,5 @@ def chosen_property(call: Call) -> str | None:
 
 def estimator_choice(registry: Registry) -> Choice:
     """Any estimator; at first the one behind the default models."""
-    names = list(registry.estimators)
-    usual = [each.default_estimator for each in registry.properties.values()]
-    default = next((name for name in [*usual, *names] if name in names), "")
-    return Choice("Estimator", "The method.", default, choices=names)
+    default = registry.default_estimator()
+    return Choice("Estimator", "The method.", default, choices=list(registry.estimators))

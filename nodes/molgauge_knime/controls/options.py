@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
-from molgauge import MolgaugeError
-from molgauge.contract import Option
+from molgauge import MolgaugeError, Option
 from molgauge_knime.kit import Call, Choice, Lines, Section, Setting, Value
 from molgauge_knime.kit.saved import LARGEST
 

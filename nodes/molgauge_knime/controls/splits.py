@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from molgauge import MolgaugeError
-from molgauge.contract import unknown
-from molgauge.validation import ONE_TEST_SET, SPLITS
-from molgauge.validation.splits import COLUMN, FOLDS, MOST_FOLDS, TEST_FRACTION, Split
+from molgauge import MolgaugeError, unknown
+from molgauge.validation import (
+    COLUMN,
+    FOLDS,
+    MOST_FOLDS,
+    ONE_TEST_SET,
+    SPLITS,
+    TEST_FRACTION,
+    Split,
+)
 from molgauge_knime.kit import Call, Choice, Column, Kind, Section, Value
 
 _K_FOLD, _GIVEN = "k-fold", "as a column says"

@@ -1,13 +1,10 @@
 """The structure column, picked automatically where it can be."""
 
 from contextlib import suppress
-from functools import partial
 
-from molgauge import MolgaugeError
+from molgauge import MolgaugeError, Registry
 from molgauge.tables import structure_column
 from molgauge_knime.kit import Call, Column, Kind, Port, Section, Table
-
-_SAMPLE = 50
 
 MOLECULES = Port("Molecules", "A table with a column of structures.")
 
@@ -37,9 +34,9 @@ def pick_structures(call: Call, table: Table) -> None:
         raise MolgaugeError("the table has no column of structures or of text")
 
 
-def structures(call: Call, table: Table) -> str:
+def structures(call: Call, table: Table, registry: Registry) -> str:
     """The column's name, once there are cells."""
     texts = table.names(Kind.TEXT)
     if call["column"] or not table.rows:
         return str(call["column"] or texts[0])
-    return structure_column(texts, partial(table.sheet().cells, most=_SAMPLE))
+    return table.whole(texts).structure_column(None, registry)

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from molgauge import MolgaugeError, Property, Registry
-from molgauge.training import Measurements
-from molgauge.training.measurements import target_properties
+from molgauge import MolgaugeError, Registry
+from molgauge_knime.controls.conditions import conditions
 from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
 from molgauge_knime.kit import Call, Choice, Column, Kind, ManyColumns, Port, Section, Table, Value
 
@@ -47,8 +46,8 @@ def target_controls(registry: Registry, several: bool = False) -> Section:
 
 def pick_targets(
     call: Call, table: Table, registry: Registry, among: Collection[str] = ()
-) -> list[Property]:
-    """Pick the columns that are not chosen yet, and give the property of each target."""
+) -> dict[str, Any]:
+    """Pick the columns that are not chosen yet, and give `target`, `properties` and `unit`."""
     pick_structures(call, table)
     key = "targets" if "targets" in call.settings else "target"
     if not call[key]:
@@ -59,35 +58,31 @@ def pick_targets(
         call.settings[key] = named[:1] if key == "targets" else named[0]
         if len(named) > 1:
             call.warnings.append(f"Of several measured properties, '{named[0]}' was picked.")
-    found = target_properties(_columns(call, table), _properties(call), _units(call), registry)
-    return [each for each, _ in found]
+    return {
+        "target": _columns(call, table),
+        "properties": _properties(call),
+        "unit": _split(call["unit"]),
+    }
 
 
 def named_after(properties: Collection[str], table: Table, registry: Registry) -> list[str]:
     names = table.names(*MEASURED_KINDS)
-    return [name for name in names if registry.property(name, or_new=True).name in properties]
+    return [
+        name for name in names if registry.property(name, True, aliases=False).name in properties
+    ]
 
 
-def measurements(call: Call, table: Table, registry: Registry) -> Measurements:
-    return Measurements.read(
-        table.sheet(),
-        _columns(call, table),
-        _properties(call),
-        unit=_units(call),
-        column=structures(call, table),
-        registry=registry,
-    )
+def data_arguments(call: Call, table: Table, registry: Registry) -> dict[str, Any]:
+    """Those that every function which reads measurements takes."""
+    column = structures(call, table, registry)
+    common = {"seed": call["seed"], "jobs": call.workers, "registry": registry}
+    return {"data": table.whole(), "column": column, **conditions(call), **common}
 
 
-def target_arguments(call: Call, table: Table) -> dict[str, Any]:
-    """Those by which the host's functions read one column of measurements."""
-    return {
-        "data": table.sheet(),
-        "target": call["target"],
-        "property": next(iter(_properties(call)), None),
-        "unit": call["unit"].strip() or None,
-        "column": structures(call, table),
-    }
+def target_arguments(call: Call) -> dict[str, Any]:
+    """Those that name one column of measurements."""
+    property = next(iter(_properties(call)), None)
+    return {"target": call["target"], "property": property, "unit": call["unit"].strip() or None}
 
 
 def _columns(call: Call, table: Table) -> list[str]:
@@ -98,10 +93,6 @@ def _columns(call: Call, table: Table) -> list[str]:
 def _properties(call: Call) -> list[str]:
     chosen = [] if call["property"] == AS_NAMED else [call["property"]]
     return _split(call.settings.get("properties", "")) or chosen
-
-
-def _units(call: Call) -> list[str]:
-    return _split(call["unit"])
 
 
 def _split(text: str) -> list[str]:

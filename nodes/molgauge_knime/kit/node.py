@@ -8,11 +8,10 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from molgauge import MolgaugeError, Registry, Workers
-from molgauge.progress import Progress, no_progress
+from molgauge import MolgaugeError, Progress, Registry, Workers
 from molgauge_knime.kit.settings import Column, Dialog, ManyColumns, Setting
 from molgauge_knime.kit.tables import Table
-lazy from molgauge.reports import report
+lazy from molgauge import report
 
 
 class Category(Enum):
@@ -47,7 +46,7 @@ class Call:
 
     settings: dict[str, Any]
     """By key. What `configure` writes here is saved, which is how a column gets picked."""
-    progress: Progress = no_progress
+    progress: Progress = Workers.progress
     warnings: list[str] = field(default_factory=list)
     variables: dict[str, int | float | str] = field(default_factory=dict)
     """Flow variables for later nodes, which get the prefix `molgauge_`."""

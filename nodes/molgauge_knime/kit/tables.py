@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 lazy import pyarrow as pa
 
-from molgauge.inputs import Sheet
-from molgauge.prediction.columns import Columns
+from molgauge import Columns, InputTable
 from molgauge.tables import with_columns
 
 __all__ = ["Appended", "Columns", "Kind", "Table"]
@@ -41,14 +40,13 @@ class Table:
     def row_ids(self) -> list[str]:
         return [each for batch in self.batches() for each in batch.column(0).to_pylist()]
 
-    def sheet(self) -> Sheet:
-        """The whole table, as the host reads it."""
-        return Sheet(self, list(self.kinds), self._cells)
+    def whole(self, names: Iterable[str] | None = None) -> InputTable:
+        """The table, or some of its columns, as the host reads it."""
+        return InputTable(range(self.rows), list(names or self.kinds), self._cells)
 
-    def sheets(self) -> Iterator[Sheet]:
-        """One for each batch."""
+    def in_batches(self) -> Iterator[InputTable]:
         for batch in self.batches():
-            yield Table(self.kinds, len(batch), partial(list, [batch])).sheet()
+            yield Table(self.kinds, len(batch), partial(list, [batch])).whole()
 
     def _cells(self, name: str, most: int | None) -> list[Any]:
         chunks = (chunk for batch in self.batches() for chunk in batch[name].chunks)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from molgauge import CONSENSUS_RULES, Model
-from molgauge.combining import DEFAULT_RULE, Consensus
-from molgauge_knime.controls.conditions import CONDITIONS, predictions
+from molgauge import CONSENSUS_RULES, Consensus, Model
+from molgauge_knime.controls.conditions import ROW_CONTROLS, predictions
 from molgauge_knime.controls.models import chosen_property, property_choice, shipping_estimators
 from molgauge_knime.controls.options import JOBS
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
@@ -26,7 +25,7 @@ _RULE = Choice(
     "Rule",
     "CM0 is the mean of all models, and CM1 of those that qualify for the molecule. "
     "CM2 weights those by their errors on its neighbours, and CM3 takes the best of them.",
-    DEFAULT_RULE,
+    Consensus.DEFAULT_RULE,
     choices=CONSENSUS_RULES,
 )
 
@@ -55,23 +54,22 @@ class ConsensusPredictor(Node):
                 "consensus_rule": _RULE,
                 **JOBS,
             },
-            "Conditions": CONDITIONS,
+            "Conditions": ROW_CONTROLS,
         }
 
     def configure(self, call: Call, table: Table, models: Sequence[ModelSpec] = ()) -> list[Any]:
         pick_structures(call, table)
-        consensus = self._consensus(call, table, [each.stand_in() for each in models])
-        return [Appended(table, [consensus.empty_columns()])]
+        consensus = self._consensus(call, [each.stand_in() for each in models])
+        return [Appended(table, [consensus.empty().columns(table.kinds)])]
 
     def execute(self, call: Call, table: Table, models: Sequence[Model] = ()) -> list[Any]:
-        return [Appended(table, predictions(call, table, self._consensus(call, table, models)))]
+        return [Appended(table, predictions(call, table, self._consensus(call, models)))]
 
-    def _consensus(self, call: Call, table: Table, models: Sequence[Model]) -> Consensus:
+    def _consensus(self, call: Call, models: Sequence[Model]) -> Consensus:
         shipped = [self.registry.estimator(name).id for name in call["estimators"]]
         return Consensus(
             [*shipped, *models],
             chosen_property(call),
             call["consensus_rule"],
-            taken=table.kinds,
             registry=self.registry,
         )

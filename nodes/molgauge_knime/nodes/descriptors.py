@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from molgauge.description import Describer, Gaps, stream_descriptors
-from molgauge_knime.controls.conditions import FRACTIONS, batches
+from molgauge import Describer, Verdict
+from molgauge_knime.controls.conditions import FRACTIONS, run
 from molgauge_knime.controls.options import JOBS
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
 from molgauge_knime.kit import Appended, Call, Category, Columns, Dialog, Node, Port, Table, Ticks
@@ -38,21 +38,18 @@ class DescriptorCalculator(Node):
 
     def configure(self, call: Call, table: Table) -> list[Any]:
         pick_structures(call, table)
-        return [Appended(table, [self._describer(call, table).empty_columns()])]
+        return [Appended(table, [self._describer(call).empty().columns(table.kinds)])]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
-        return [Appended(table, _stream(call, table, self._describer(call, table)))]
+        return [Appended(table, _stream(call, table, self._describer(call)))]
 
-    def _describer(self, call: Call, table: Table) -> Describer:
-        names = [*call["groups"], *call["descriptors"]]
-        return Describer(names, taken=table.kinds, registry=self.registry)
+    def _describer(self, call: Call) -> Describer:
+        return Describer([*call["groups"], *call["descriptors"]], registry=self.registry)
 
 
 def _stream(call: Call, table: Table, describer: Describer) -> Iterator[Columns]:
-    gaps = Gaps()
-    work = ((None, batch) for batch in batches(call, table))
-    for _, columns in stream_descriptors(describer, work, call.workers, gaps, table.rows):
-        yield columns
-    call.variables["incomplete"] = gaps.incomplete
-    if gaps.incomplete:
-        call.warnings.append(str(gaps))
+    started = run(call, table, describer)
+    yield from (result.columns(table.kinds) for _, result in started)
+    call.variables["incomplete"] = started.tally.verdicts[Verdict.REFUSED]
+    if started.tally.refusals:
+        call.warnings.append(str(started.tally))

@@ -1,17 +1,11 @@
 """The Explain node."""
 
-from collections import Counter
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from molgauge import Model, Verdict
-from molgauge.explanation import NEIGHBOURS, Explainer, Explanation, contribution_columns
-from molgauge.prediction import Batch, Tally
-from molgauge.prediction.predictor import MOST_NEIGHBOURS
-from molgauge.prediction.streaming import stream_columns
-from molgauge_knime.controls.conditions import CONDITIONS, batches, report_tally
+from molgauge import Explainer, Explanation, Model, Predictor
+from molgauge_knime.controls.conditions import ROW_CONTROLS, report_tally, run
 from molgauge_knime.controls.models import (
     chosen_property,
     chosen_shipped,
@@ -31,10 +25,8 @@ from molgauge_knime.kit import (
     Port,
     Table,
     Value,
+    view_of,
 )
-lazy from molgauge.reports.explanation import explanation_report
-
-_PIECE_ROWS = 200
 
 
 class Explain(Node):
@@ -64,46 +56,38 @@ class Explain(Node):
             "Explanation": {
                 "property": property_choice(self.registry),
                 "estimator": shipped_choice(self.registry),
-                "neighbours": Value("Neighbours", how_many, NEIGHBOURS, 0, MOST_NEIGHBOURS),
+                "neighbours": Value(
+                    "Neighbours", how_many, Explainer.NEIGHBOURS, 0, Predictor.MOST_NEIGHBOURS
+                ),
                 **JOBS,
             },
-            "Conditions": CONDITIONS,
+            "Conditions": ROW_CONTROLS,
         }
 
     def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:
         pick_structures(call, table)
-        explainer = self._explainer(call, table, model.stand_in() if model else None)
-        return [Appended(table, [explainer.predictor.empty_columns()]), _contributions(table, [])]
+        explainer = self._explainer(call, model.stand_in() if model else None)
+        return [
+            Appended(table, [explainer.empty().columns(table.kinds)]),
+            _contributions(table, []),
+        ]
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
-
-        found: list[Explanation] = []
-        task = partial(_explained, self._explainer(call, table, model))
-        work = ((None, batch) for batch in batches(call, table))
-        streamed = stream_columns(
-            task, work, call.workers, found.extend, "Explaining", table.rows, _PIECE_ROWS
-        )
-        predicted = Appended(table, [columns for _, columns in streamed])
-        refusals = Counter(each.reasons[0] for each in found if each.domain == "refused")
-        report_tally(call, Tally(Counter(Verdict[each.domain.upper()] for each in found), refusals))
+        started = run(call, table, self._explainer(call, model))
+        results = [result for _, result in started]
+        found = [*result.explanations for result in results]
+        report_tally(call, started.tally)
         call.warnings += dict.fromkeys(remark for each in found for remark in each.remarks)
-        return [predicted, _contributions(table, found), explanation_report(found)]
+        predicted = Appended(table, [result.columns(table.kinds) for result in results])
+        return [predicted, _contributions(table, found), view_of(found)]
 
-    def _explainer(self, call: Call, table: Table, model: Model | None) -> Explainer:
+    def _explainer(self, call: Call, model: Model | None) -> Explainer:
+        source = model or chosen_shipped(call, self.registry)
         return Explainer(
-            chosen_property(call),
-            model or chosen_shipped(call, self.registry),
-            taken=table.kinds,
-            neighbours=call["neighbours"],
-            registry=self.registry,
+            chosen_property(call), source, neighbours=call["neighbours"], registry=self.registry
         )
-
-
-def _explained(explainer: Explainer, batch: Batch) -> tuple[Columns, list[Explanation]]:
-    explanations, columns = explainer.explain(batch)
-    return columns, explanations
 
 
 def _contributions(table: Table, found: list[Explanation]) -> Columns:
-    columns = contribution_columns(found)
+    columns = Explanation.contributions(found)
     return {"row_id": np.array(table.row_ids(), object)[columns["row"] - 1], **columns}

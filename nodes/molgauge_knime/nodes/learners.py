@@ -1,15 +1,23 @@
 """The nodes that train."""
 
+import warnings
 from abc import abstractmethod
 from typing import Any
 
-from molgauge import Adaptable, Estimator, Model, Registry
-from molgauge.contract import make_options, options_of
-from molgauge.training import fit_model
-from molgauge.training.fitting import check_suits
+from molgauge import (
+    Adaptable,
+    DataWarning,
+    Estimator,
+    Model,
+    Registry,
+    options_of,
+    plan_training,
+    train,
+)
+from molgauge_knime.controls.conditions import CONDITION_CONTROLS
 from molgauge_knime.controls.models import estimator_choice
 from molgauge_knime.controls.options import JOBS, SEED, option_controls, option_lines, options
-from molgauge_knime.controls.targets import MEASURED, measurements, pick_targets, target_controls
+from molgauge_knime.controls.targets import MEASURED, data_arguments, pick_targets, target_controls
 from molgauge_knime.kit import (
     Call,
     Category,
@@ -45,31 +53,35 @@ class _Learning(Node):
 
     def dialog(self) -> Dialog:
         return {
-            "Input": target_controls(self.registry, several=True),
+            "Input": target_controls(self.registry, several=True) | CONDITION_CONTROLS,
             "Training": {**self.controls(), **SEED, **JOBS},
         }
 
     def configure(self, call: Call, table: Table, start: ModelSpec | None = None) -> list[Any]:
-        estimator = self.chosen(call)
-        properties = pick_targets(call, table, self.registry, estimator.predicts)
-        check_suits(estimator, [p.name for p in properties], start.stand_in() if start else None)
-        make_options(estimator.Options, options(call, self.settings))
-        return [ModelSpec.planned(estimator.id, properties), scores()]
-
-    def execute(self, call: Call, table: Table, start: Model | None = None) -> list[Any]:
-        model = fit_model(
-            measurements(call, table, self.registry),
-            self.chosen(call).id,
-            options(call, self.settings),
-            seed=call["seed"],
-            workers=call.workers,
-            start_from=start,
+        card = plan_training(
+            **self._arguments(call, table, start.stand_in() if start else None),
             registry=self.registry,
         )
+        return [ModelSpec.planned(card.estimator, card.properties), scores()]
+
+    def execute(self, call: Call, table: Table, start: Model | None = None) -> list[Any]:
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # the card has them
+            model = train(
+                **self._arguments(call, table, start), **data_arguments(call, table, self.registry)
+            )
         call.warnings += model.card.notes
         for name, figures in model.card.scores.items():
             call.variables |= {f"{name}_{figure}": value for figure, value in figures.items()}
         return [model, scores(model), view_of(model)]
+
+    def _arguments(self, call: Call, table: Table, start: Model | None) -> dict[str, Any]:
+        estimator = self.chosen(call)
+        chosen = {
+            "estimator": estimator.id,
+            "options": options(call, self.settings),
+            "start_from": start,
+        }
+        return chosen | pick_targets(call, table, self.registry, estimator.predicts)
 
 
 class Learner(_Learning):

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from molgauge.enumeration import Library
-from molgauge.prediction.columns import concatenated
+from molgauge import Library
 from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
-from molgauge_knime.kit import Call, Category, Dialog, Node, Port, Table, Value
-lazy from molgauge.reports.library import library_report
+from molgauge_knime.kit import Call, Category, Dialog, Node, Port, Table, Value, view_of
 
 
 class VirtualLibrary(Node):
@@ -44,10 +42,9 @@ class VirtualLibrary(Node):
         return [Library.empty_columns(call["scaffold"])]
 
     def execute(self, call: Call, table: Table) -> list[Any]:
-
-        substituents = table.sheet().cells(structures(call, table))
-        library = Library(call["scaffold"], substituents, call["at_most"] or None)
-        products = concatenated(list(library.batches(call.progress)))
+        column = structures(call, table, self.registry)
+        library = Library(call["scaffold"], table.whole(), call["at_most"] or None, column=column)
+        products = library.products(call.progress)
         call.warnings += library.notes
         call.variables |= {"products": library.distinct, "combinations": library.combinations}
-        return [products, library_report(library, products)]
+        return [products, view_of(library)]

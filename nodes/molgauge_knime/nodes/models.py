@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from molgauge import Model, MolgaugeError, load_model
-from molgauge.contract import unknown
-from molgauge.registry import Shipped
-from molgauge.tables.records import record_columns
+from molgauge import Model, MolgaugeError, Shipped, load_model, unknown
+from molgauge.tables import record_columns
 from molgauge_knime.controls.models import MODEL
 from molgauge_knime.kit import (
     Call,
@@ -67,8 +65,7 @@ class ModelReader(Node):
         """By a name that starts with the estimator, as two plugins may name files alike."""
         found: dict[str, Shipped] = {}
         for each in self.registry.shipped:
-            estimator = each.card.estimator
-            stem = each.path.stem if each.path else estimator
+            estimator, stem = each.card.estimator, each.name
             found.setdefault(stem if stem.startswith(estimator) else f"{estimator}-{stem}", each)
         return found
 

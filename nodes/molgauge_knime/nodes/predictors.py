@@ -4,13 +4,18 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from molgauge import Estimator, Model, MolgaugeError, Property, Registry
-from molgauge.contract import options_of
-from molgauge.inputs import one_or_many
-from molgauge.prediction import ModelSource, Predictor, choose_routes
-from molgauge.prediction.choosing import DEFAULT_PROPERTY
-from molgauge.prediction.predictor import MOST_NEIGHBOURS
-from molgauge_knime.controls.conditions import CONDITIONS, predictions
+from molgauge import (
+    DEFAULT_PROPERTY,
+    Estimator,
+    Model,
+    ModelSource,
+    MolgaugeError,
+    Predictor,
+    Property,
+    Registry,
+    options_of,
+)
+from molgauge_knime.controls.conditions import ROW_CONTROLS, predictions
 from molgauge_knime.controls.models import MODEL, chosen_shipped, shipped_choice
 from molgauge_knime.controls.options import JOBS, option_controls, option_lines, options
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
@@ -40,7 +45,7 @@ _NEIGHBOURS = Value(
     "How many of the nearest measured molecules to add, each with its value and similarity.",
     0,
     minimum=0,
-    maximum=MOST_NEIGHBOURS,
+    maximum=Predictor.MOST_NEIGHBOURS,
 )
 
 
@@ -69,27 +74,26 @@ class _Predicting(Node):
         return {
             "Input": STRUCTURES,
             "Prediction": {**self.controls(), "neighbours": _NEIGHBOURS, **JOBS},
-            "Conditions": CONDITIONS,
+            "Conditions": ROW_CONTROLS,
         }
 
     def configure(self, call: Call, *inputs: Any) -> list[Any]:
         *specs, table = inputs
         pick_structures(call, table)
-        predictor = self._predictor(call, table, [spec.stand_in() for spec in specs])
-        return [Appended(table, [predictor.empty_columns()])]
+        predictor = self._predictor(call, [spec.stand_in() for spec in specs])
+        return [Appended(table, [predictor.empty().columns(table.kinds)])]
 
     def execute(self, call: Call, *inputs: Any) -> list[Any]:
         *models, table = inputs
-        return [Appended(table, predictions(call, table, self._predictor(call, table, models)))]
+        return [Appended(table, predictions(call, table, self._predictor(call, models)))]
 
-    def _predictor(self, call: Call, table: Table, models: list[Model]) -> Predictor:
+    def _predictor(self, call: Call, models: list[Model]) -> Predictor:
         properties, sources = self.choice(call, *models)
         if not properties:
             raise MolgaugeError("tick at least one property")
         return Predictor(
             properties,
             sources,
-            taken=table.kinds,
             neighbours=call["neighbours"],
             options=options(call, self.settings),
             registry=self.registry,
@@ -115,7 +119,8 @@ class PropertyPredictor(_Predicting):
         }
 
     def choice(self, call: Call, *models: Model) -> tuple[list[str], list[ModelSource]]:
-        return call["properties"], one_or_many(chosen_shipped(call, self.registry))
+        estimator = chosen_shipped(call, self.registry)
+        return call["properties"], [estimator] if estimator else []
 
 
 class EstimatorPredictor(_Predicting):
@@ -132,7 +137,9 @@ class EstimatorPredictor(_Predicting):
     def controls(self) -> Section:
         estimator = self.estimator
         cards = [each.card for each in self.registry.shipped if each.card.estimator == estimator.id]
-        usual = [route.property.name for route in choose_routes(self.registry, [], [estimator.id])]
+        usual = [
+            each.name for each in Predictor(model=estimator.id, registry=self.registry).targets
+        ]
         changeable = [
             each for each in options_of(estimator.Options).values() if each.after_training
         ]

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from molgauge import MolgaugeError
-from molgauge.contract import unknown
-from molgauge.homologues import SeriesFit, series
-from molgauge.homologues.law import POSSIBLE
+from molgauge import MolgaugeError, SeriesFit, series, unknown
 from molgauge_knime.controls.targets import MEASURED_KINDS, named_after
 from molgauge_knime.kit import (
     Appended,
@@ -52,7 +49,11 @@ class HomologousSeries(Node):
             "Fit": {
                 "limit_from": Choice("Limit", how, _OWN, choices=_LIMITS),
                 "limit": Value(
-                    "Given limit", "If it is known.", 1.5, *POSSIBLE, when=("limit_from", [_GIVEN])
+                    "Given limit",
+                    "If it is known.",
+                    1.5,
+                    *SeriesFit.POSSIBLE,
+                    when=("limit_from", [_GIVEN]),
                 ),
             },
         }
@@ -70,7 +71,7 @@ class HomologousSeries(Node):
 
     def execute(self, call: Call, table: Table) -> list[Any]:
         fit = series(
-            table.sheet(),
+            table.whole(),
             call["target"],
             call["repeats"],
             group=call["group"] or None,

@@ -3,9 +3,7 @@
 import math
 from typing import Any
 
-from molgauge import Model
-from molgauge.contract import make_options
-from molgauge.training.fitting import check_suits
+from molgauge import Model, make_options, plan_training
 from molgauge.validation import (
     MOST_PERMUTATIONS,
     SUSPECT,
@@ -15,14 +13,15 @@ from molgauge.validation import (
     audit,
     compare,
     evaluate,
+    scored_property,
 )
-from molgauge.validation.dataset import property_for
-from molgauge_knime.controls.conditions import TEMPERATURE, temperature
+from molgauge_knime.controls.conditions import CONDITION_CONTROLS
 from molgauge_knime.controls.models import AUTOMATIC, estimator_choice
 from molgauge_knime.controls.options import JOBS, SEED, option_lines, options, options_by_estimator
 from molgauge_knime.controls.splits import SPLIT, split_arguments
 from molgauge_knime.controls.targets import (
     MEASURED,
+    data_arguments,
     pick_targets,
     target_arguments,
     target_controls,
@@ -54,16 +53,18 @@ class _Study(Node):
     inputs: tuple[Port, ...] = (MEASURED, _FITTED)
 
     def arguments(self, call: Call, table: Table) -> dict[str, Any]:
-        common = {"seed": call["seed"], "jobs": call.workers, "registry": self.registry}
-        return target_arguments(call, table) | common
+        return data_arguments(call, table, self.registry) | target_arguments(call)
 
-    def stem(self, call: Call, table: Table, model: ModelSpec | None = None) -> str:
+    def stem(
+        self, call: Call, table: Table, model: ModelSpec | None = None, estimator: str | None = None
+    ) -> str:
         """Of the property that is studied, once the columns are picked."""
-        [measured] = pick_targets(call, table, self.registry, model.names if model else ())
-        if model and measured.name == call["target"]:
-            name = property_for(model.stand_in(), call["target"], self.registry)
-            measured = self.registry.property(name, or_new=True)
-        return measured.stem
+        picked = pick_targets(call, table, self.registry, model.names if model else ())
+        if model:
+            return scored_property(
+                **target_arguments(call), model=model.stand_in(), registry=self.registry
+            ).stem
+        return plan_training(estimator, **picked, registry=self.registry).properties[0].stem
 
     def check_options(self, estimator: str, given: dict[str, Any]) -> None:
         make_options(self.registry.estimator(estimator).Options, given)
@@ -95,7 +96,7 @@ class DataAudit(_Study):
             choices=[AUTOMATIC, *self.registry.estimators],
         )
         return {
-            "Input": target_controls(self.registry),
+            "Input": target_controls(self.registry) | CONDITION_CONTROLS,
             "Audit": {"estimator": judge, **_OPTIONS, **SEED, **JOBS},
         }
 
@@ -137,7 +138,7 @@ class EstimatorComparison(_Study):
         which = Ticks("Estimators", "With none ticked, all that apply.", [], choices=titles)
         whose = option_lines("Each name starts with its estimator, as in `graph-machine.hidden`.")
         return {
-            "Input": target_controls(self.registry),
+            "Input": target_controls(self.registry) | CONDITION_CONTROLS,
             "Comparison": {"estimators": which, **whose, **SPLIT, **SEED, **JOBS},
         }
 
@@ -186,14 +187,12 @@ class ModelValidator(_Study):
         return {
             "Input": target_controls(self.registry),
             "Validation": {**method, **SPLIT, "permutations": permutations, **SEED, **JOBS},
-            "Conditions": TEMPERATURE,
+            "Conditions": CONDITION_CONTROLS,
         }
 
     def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:
-        stem = self.stem(call, table, model)
+        stem = self.stem(call, table, model, call["estimator"])
         if not model:
-            name = self.registry.property(stem, or_new=True).name
-            check_suits(self.registry.estimator(call["estimator"]), [name], None)
             self.check_options(call["estimator"], options(call, {}))
             split_arguments(call)
         return [
@@ -209,7 +208,7 @@ class ModelValidator(_Study):
             shuffles = None if call["permutations"] == _USUAL else call["permutations"]
             arguments |= split_arguments(call)
             arguments |= {"estimator": call["estimator"], "permutations": shuffles}
-        result = evaluate(**arguments, model=model, temperature=temperature(call))
+        result = evaluate(**arguments, model=model)
         call.warnings += result.notes
         call.variables |= {n: float(v) for n, v in result.held_out.items() if math.isfinite(v)}
         return [

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from molgauge.contract import MolgaugeError
-from molgauge.workers.pool import collect_garbage_seldom
+from molgauge import MolgaugeError
 
 _MODULES = {
     "predict": "predict",
+    "resolve": "resolve",
     "explain": "explain",
     "train": "train",
     "evaluate": "evaluate",
@@ -62,4 +62,3 @@ def _aftermath(context: click.Context) -> str:
 @click.version_option(package_name="molgauge")
 def main() -> None:
     """Predict physical properties from molecular structure."""
-    collect_garbage_seldom()

@@ -1,43 +1,34 @@
 """`molgauge audit`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from molgauge.cli import options, study, terminal
-from molgauge.reports import report
-from molgauge.tables import read_table, with_columns, write_batches
-from molgauge.validation import Audit, audit
-from molgauge.workers import Workers
+from molgauge import Audit, audit, report
+from molgauge.cli import options, terminal
+from molgauge.tables import with_columns, write_batches
 
 
 @click.command("audit")
-@study.measurements
+@options.measurements()
 @click.option("--estimator", metavar="ID", help="The estimator that learns from the other rows.")
 @click.option("-m", "--model", metavar="MODEL", help="A fitted model to judge by instead.")
 @options.settings
 @options.seed
 @options.output
-@study.report
+@options.report
 @options.jobs
-def command(
-    file: str,
-    settings: dict[str, str],
-    output: str | None,
-    page: str | None,
-    workers: Workers,
-    **arguments: Any,
-) -> None:
+def command(file: str, output: str | None, page: str | None, **arguments: Any) -> None:
     """Find wrong measurements: append audit_score and audit_note."""
-    study.check_output(output)
-    table = read_table(file, arguments["column"])
-    result = audit(table, options=settings, jobs=workers, **arguments)
+    options.check_output(output, file)
+    result = audit(Path(file), **arguments)
     if page:
         report(result, page)
     if terminal.is_shown(output):
         _show(result)
     else:
-        rows = with_columns(table, result.columns())
+        rows = with_columns(result.dataset.table.table, result.columns())
         write_batches([rows], output, result.dataset.structure_column)
     for message in [*result.notes, result]:
         terminal.say(message)
@@ -46,7 +37,7 @@ def command(
 def _show(result: Audit) -> None:
     """On a screen, only the rows to look at, the worst first."""
     rows = [*result.suspects.tolist(), *result.remarked]
-    written = result.dataset.sheet.cells(result.dataset.target)
+    written = result.dataset.table.cells(result.dataset.target)
     records = [
         {
             "row": row + 1,

@@ -1,15 +1,14 @@
 """`molgauge compare`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
-from molgauge.cli import options, study, terminal
-from molgauge.reports import report
-from molgauge.tables import read_table
-from molgauge.validation import Standing, compare
-from molgauge.workers import Workers
+from molgauge import compare, report
+from molgauge.cli import options, terminal
+from molgauge.validation import Standing
 
 
 def _by_estimator(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
@@ -24,7 +23,7 @@ def _by_estimator(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
 
 
 @click.command("compare")
-@study.measurements
+@options.measurements()
 @click.option(
     "--estimator",
     "estimators",
@@ -32,7 +31,7 @@ def _by_estimator(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
     metavar="ID",
     help="An estimator to compare; by default all that apply.",
 )
-@study.split
+@options.split
 @click.option(
     "--set",
     "options",
@@ -42,12 +41,12 @@ def _by_estimator(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
     help="An option of one estimator, such as graph-machine.hidden=10.",
 )
 @options.seed
-@study.report
+@options.report
 @options.as_json
 @options.jobs
-def command(file: str, page: str | None, as_json: bool, workers: Workers, **arguments: Any) -> None:
+def command(file: str, page: str | None, as_json: bool, **arguments: Any) -> None:
     """Rank estimators on your measurements, all on the same folds."""
-    result = compare(read_table(file, arguments["column"]), jobs=workers, **arguments)
+    result = compare(Path(file), **arguments)
     if page:
         report(result, page)
     if as_json:

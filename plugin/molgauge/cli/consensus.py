@@ -5,16 +5,12 @@ from typing import Any
 
 import click
 
-from molgauge.cli import options, terminal
-from molgauge.cli.sources import input_batches
-from molgauge.combining import DEFAULT_RULE, Consensus
-from molgauge.prediction import Reading, Tally, predicted_tables
-from molgauge.tables import write_batches
-from molgauge.workers import Workers
+from molgauge import Consensus
+from molgauge.cli import options, predict, running
 
 
 @click.command("consensus")
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@options.inputs
 @click.option(
     "-m",
     "--model",
@@ -27,7 +23,7 @@ from molgauge.workers import Workers
 @click.option("-p", "--property", "name", metavar="PROPERTY", help="What they are to predict.")
 @click.option(
     "--rule",
-    default=DEFAULT_RULE,
+    default=Consensus.DEFAULT_RULE,
     show_default=True,
     metavar="RULE",
     help="CM0: the mean of all models. CM1: of those that qualify for the molecule. "
@@ -35,49 +31,12 @@ from molgauge.workers import Workers
 )
 @options.output
 @options.column
-@options.temperature
-@options.fractions
+@options.conditions
+@options.blends
 @options.jobs
-def command(
-    inputs: Sequence[str],
-    models: Sequence[str],
-    name: str | None,
-    rule: str,
-    output: str | None,
-    column: str | None,
-    temperature: float | str | None,
-    fractions: str | None,
-    workers: Workers,
-) -> None:
+def command(models: Sequence[str], name: str | None, rule: str, **arguments: Any) -> None:
     """Append one prediction combined from several models.
 
-    INPUT is a file, - for standard input, or SMILES typed out.
+    INPUT is a file, - for standard input, or names and SMILES typed out.
     """
-    first, tables = input_batches(inputs, column)
-    reading = Reading(column, temperature, fractions).of(first)
-    column = str(reading.column)
-    consensus, tally = Consensus(models, name, rule, taken=first.column_names), Tally()
-    results = predicted_tables(consensus, tables, reading, workers, tally)
-    if terminal.is_shown(output):
-        rows = [_readable(each, column, consensus) for each in terminal.first_records(results)]
-        terminal.show(rows, title=f"{consensus.prefix} (consensus {consensus.rule})")
-    else:
-        write_batches(results, output, column)
-    terminal.say(tally)
-
-
-def _readable(record: dict[str, Any], column: str, consensus: Consensus) -> dict[str, Any]:
-    own = {name.removeprefix(f"{consensus.prefix}_"): cell for name, cell in record.items()}
-    answers = [
-        f"{label} {own[f'{label}_value']:.5g} ({own[f'{label}_share']:.0%})"
-        for label in consensus.labels
-        if own[f"{label}_value"] is not None
-    ]
-    return {
-        "structure": str(record[column]).partition("\n")[0],
-        "value": own["pred"],
-        "interval": None if own["low"] is None else f"{own['low']:.4g} to {own['high']:.4g}",
-        "domain": own["domain"],
-        "models (share)": "\n".join(answers),
-        "note": own["note"],
-    }
+    running.append(Consensus(models, name, rule), show=predict.show, **arguments)

@@ -1,19 +1,16 @@
 """`molgauge describe`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from molgauge.cli import options, terminal
-from molgauge.cli.sources import input_batches
-from molgauge.description import Describer, Gaps, stream_descriptors
-from molgauge.prediction import Reading
-from molgauge.tables import with_columns
-from molgauge.workers import Workers
+from molgauge import Describer
+from molgauge.cli import options, running
 
 
 @click.command("describe")
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@options.inputs
 @click.option(
     "-d",
     "--descriptor",
@@ -27,21 +24,9 @@ from molgauge.workers import Workers
 @options.column
 @options.fractions
 @options.jobs
-def command(
-    inputs: Sequence[str],
-    descriptors: Sequence[str],
-    output: str | None,
-    column: str | None,
-    fractions: str | None,
-    workers: Workers,
-) -> None:
+def command(descriptors: Sequence[str], **arguments: Any) -> None:
     """Append descriptors to a table.
 
-    INPUT is a file, - for standard input, or SMILES typed out.
+    INPUT is a file, - for standard input, or names and SMILES typed out.
     """
-    first, tables = input_batches(inputs, column)
-    reading = Reading(column, fractions=fractions).of(first)
-    describer, gaps = Describer(descriptors, taken=first.column_names), Gaps()
-    described = stream_descriptors(describer, reading.batches(tables), workers, gaps)
-    terminal.emit((with_columns(*pair) for pair in described), output, reading.column)
-    terminal.say(gaps)
+    running.append(Describer(descriptors), **arguments)

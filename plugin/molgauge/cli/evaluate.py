@@ -1,53 +1,45 @@
 """`molgauge evaluate`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from molgauge.cli import options, study, terminal
-from molgauge.reports import report
-from molgauge.tables import read_table, with_columns, write_batches
-from molgauge.validation import STATISTICS, Evaluation, evaluate
-from molgauge.workers import Workers
+from molgauge import Evaluation, evaluate, report
+from molgauge.cli import options, terminal
+from molgauge.tables import with_columns, write_batches
+from molgauge.validation import STATISTICS
 
 
 @click.command("evaluate")
-@study.measurements
+@options.measurements()
 @click.option(
     "-m",
     "--model",
     metavar="MODEL",
     help="A fitted model to score: an estimator's id or a file; by default the best shipped.",
 )
-@options.temperature
 @click.option("--estimator", metavar="ID", help="An estimator to train and validate instead.")
-@study.split
+@options.split
 @click.option(
     "--permutations", type=int, metavar="N", help="For y-randomisation; 3 to 20 by default, or 0."
 )
 @options.settings
 @options.seed
 @click.option("-o", "--output", metavar="FILE", help="Also write each row with its prediction.")
-@study.report
+@options.report
 @options.as_json
 @options.jobs
 def command(
-    file: str,
-    settings: dict[str, str],
-    output: str | None,
-    page: str | None,
-    as_json: bool,
-    workers: Workers,
-    **arguments: Any,
+    file: str, output: str | None, page: str | None, as_json: bool, **arguments: Any
 ) -> None:
     """Score a model, or train and validate an estimator, on measurements."""
-    study.check_output(output, as_json)
-    table = read_table(file, arguments["column"])
-    result = evaluate(table, options=settings, jobs=workers, **arguments)
+    options.check_output(output, file, as_json)
+    result = evaluate(Path(file), **arguments)
     if page:
         report(result, page)
     if output:
-        rows = with_columns(table, result.columns())
+        rows = with_columns(result.dataset.table.table, result.columns())
         write_batches([rows], output, result.dataset.structure_column)
     if as_json:
         terminal.print_json(result.summary())

@@ -1,12 +1,13 @@
 """`molgauge library`."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
+from molgauge import Library, Workers
 from molgauge.cli import options, terminal
-from molgauge.enumeration import Library, substituent_cells
-from molgauge.inputs import TYPED_COLUMN
-from molgauge.progress import ProgressBar
-from molgauge.tables import read_table, strings_table
+from molgauge.tables import strings_table
 
 
 @click.command("library")
@@ -25,19 +26,17 @@ from molgauge.tables import read_table, strings_table
 )
 @options.output
 @options.column
-def command(
-    scaffold: str, substituents: str, at_most: int | None, output: str | None, column: str | None
-) -> None:
+def command(scaffold: str, substituents: str, output: str | None, **arguments: Any) -> None:
     """Put substituents on a scaffold, in every distinct way.
 
     SCAFFOLD is the SMILES of a molecule or a repeat unit, with its positions marked [*:1], [*:2]
     and so on. Pipe the products into `molgauge predict -`.
     """
-    cells = substituent_cells(read_table(substituents, column), column)
-    library = Library(scaffold, cells, at_most)
+    options.check_output(output, substituents)
+    library = Library(scaffold, Path(substituents), **arguments)
     for note in library.notes:
         terminal.say(note)
-    batches = library.batches(ProgressBar())
+    batches = library.batches(Workers.of(1).progress)
     tables = (strings_table({name: each[name].tolist() for name in each}) for each in batches)
-    terminal.emit(tables, output, TYPED_COLUMN)
+    terminal.emit(tables, output, next(iter(library.first)))
     terminal.say(library)

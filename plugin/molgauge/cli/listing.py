@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from molgauge import LISTINGS, Registry
 from molgauge.cli import options, terminal
-from molgauge.registry import LISTINGS, Registry
 
 _JSON_ONLY = {"models": ("conditions", "options", "sources", "answered")}
 

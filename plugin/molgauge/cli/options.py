@@ -1,10 +1,51 @@
-"""Options that several subcommands share."""
+"""Options that several subcommands share. Each is named as the Python argument that it sets."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
 import click
 
-from molgauge.workers import Workers
+from molgauge import BASES, CONDITIONS, Condition, Workers
+from molgauge.tables import atomic_path, check_destination
+
+type Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+class _OnlyTryingError(Exception):
+    pass
+
+
+def together(*decorators: Any) -> Decorator:
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def check_output(
+    destination: str | None, source: str | Sequence[str] | None = None, as_json: bool = False
+) -> None:
+    """Before long work, so that none is lost to a mistyped folder or format."""
+    if destination == "-" and as_json:
+        raise click.UsageError("standard output takes the rows or the JSON, not both")
+    check_destination(destination, source)
+    check_writable(destination)
+
+
+def check_writable(destination: str | None) -> None:
+    if destination and destination != "-":
+        with suppress(_OnlyTryingError), atomic_path(destination):
+            raise _OnlyTryingError
+
+
+def check_page(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name is not None and not name.lower().endswith((".html", ".htm")):
+        raise click.BadParameter("a report's name ends in .html")
+    check_writable(name)
+    return name
 
 
 def _settings(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -26,64 +67,106 @@ def _workers(context: click.Context, _: click.Parameter, jobs: int | None) -> Wo
     return Workers.of(jobs if scheduler is None else scheduler)
 
 
-def _number_or_column(
-    _: click.Context, __: click.Parameter, text: str | None
-) -> float | str | None:
-    try:
-        return None if text is None else float(text)
-    except ValueError:
-        return text
+def _condition(each: Condition) -> Any:
+    other = ", ".join(list(each.other_units)[:8])
+    return click.option(
+        f"--{each.name}",
+        metavar="VALUE",
+        help=f"A number in {each.unit}, a number with a unit ({other}), or a column. By default "
+        f"a column that is headed so, or else {each.text(each.reference)}.",
+    )
 
 
-column = click.option(
-    "--column", metavar="NAME", help="The structure column, if it cannot be told from the others."
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+sheet = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+column = together(
+    click.option(
+        "--column",
+        metavar="NAME",
+        help="The structure column, if it cannot be told from the others.",
+    ),
+    sheet,
 )
+conditions = together(*map(_condition, CONDITIONS.values()))
 fractions = click.option(
-    "--fractions", metavar="COLUMN", help="Copolymers' weight fractions, as 0.72;0.28."
+    "--fractions", metavar="LIST", help='Those of every blend, as "0.6;0.4", or a column of them.'
 )
-_scheduler = click.option(
-    "--scheduler",
-    metavar="ADDRESS",
-    is_eager=True,
-    expose_value=False,
-    callback=lambda context, _, address: context.meta.update(scheduler=address),
-    help="Run on the Dask cluster of this scheduler.",
+blends = together(
+    fractions,
+    click.option(
+        "--basis",
+        type=click.Choice(BASES),
+        default=BASES[0],
+        help="What the fractions are shares of.",
+    ),
 )
-_jobs = click.option(
-    "--jobs",
-    "workers",
-    type=click.IntRange(1),
-    callback=_workers,
-    metavar="N",
-    help="Processes to use; all cores by default.",
+jobs = together(
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        callback=_workers,
+        metavar="N",
+        help="Processes to use; all cores by default.",
+    ),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        is_eager=True,
+        expose_value=False,
+        callback=lambda context, _, address: context.meta.update(scheduler=address),
+        help="Run on the Dask cluster of this scheduler.",
+    ),
 )
 output = click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    help="Where to write the table: CSV, unless the extension says otherwise.",
+    "-o", "--output", metavar="FILE", help="Where to write the table; its ending gives the format."
 )
 seed = click.option("--seed", default=0, help="The same seed gives the same result.")
 settings = click.option(
     "--set",
-    "settings",
+    "options",
     multiple=True,
     callback=_settings,
     metavar="OPTION=VALUE",
     help="An option of the estimator; `molgauge list estimators` shows them.",
 )
-temperature = click.option(
-    "--temperature",
-    callback=_number_or_column,
-    metavar="CELSIUS",
-    help="In °C, or the name of a column of temperatures; 20 by default.",
-)
-unit = click.option(
-    "--unit", multiple=True, help="The target's unit, such as °C or MPa, if not the property's."
-)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+report = click.option(
+    "--report", "page", callback=check_page, metavar="FILE.html", help="Also write a report."
+)
 
 
-def jobs[Command: Callable[..., object]](command: Command) -> Command:
-    """`--jobs` and `--scheduler`, which reach the command as one argument, `workers`."""
-    return _jobs(_scheduler(command))
+def measurements(several: bool = False) -> Decorator:
+    """For the commands that read a file of measurements."""
+    return together(
+        click.argument("file"),
+        click.option(
+            "--target", multiple=several, required=True, metavar="COLUMN", help="The measurements."
+        ),
+        click.option(
+            "-p",
+            "--property",
+            "properties" if several else "property",
+            multiple=several,
+            metavar="PROPERTY",
+            help="What the target holds, unless its name says so. Any new name is your own.",
+        ),
+        click.option(
+            "--unit", multiple=several, help="The target's unit, such as °C, if not the property's."
+        ),
+        column,
+        conditions,
+    )
+
+
+split = together(
+    click.option(
+        "--split",
+        metavar="HOW",
+        help="k-fold (the default), leave-one-out, random, kennard-stone, scaffold, or a column "
+        "of train and test or of folds.",
+    ),
+    click.option("--folds", type=int, metavar="K", help="For k-fold; 5 by default."),
+    click.option(
+        "--test-fraction", type=float, metavar="SHARE", help="For one test set; 0.2 by default."
+    ),
+)

@@ -1,11 +1,13 @@
 """`molgauge series`."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
-from molgauge.cli import options, study, terminal
-from molgauge.homologues import series
-from molgauge.reports import report
-from molgauge.tables import read_table, with_columns, write_batches
+from molgauge import report, series
+from molgauge.cli import options, terminal
+from molgauge.tables import with_columns, write_batches
 
 
 @click.command("series")
@@ -16,28 +18,20 @@ from molgauge.tables import read_table, with_columns, write_batches
 @click.option("--limit", type=float, help="The infinite chain's refractive index, if it is known.")
 @click.option("--shared-limit", is_flag=True, help="Fit one limit to all the series.")
 @click.option("-o", "--output", metavar="FILE", help="Write the rows with their fitted values.")
-@study.report
+@options.sheet
+@options.report
 @options.as_json
 def command(
-    file: str,
-    target: str,
-    repeats: str,
-    group: str | None,
-    limit: float | None,
-    shared_limit: bool,
-    output: str | None,
-    page: str | None,
-    as_json: bool,
+    file: str, output: str | None, page: str | None, as_json: bool, **arguments: Any
 ) -> None:
     """Fit a homologous series, and give the limit of its refractive index.
 
     The law is n² = (limit² N + B) / (N + C), for N repeating units.
     """
-    study.check_output(output, as_json)
-    table = read_table(file, target)
-    fit = series(table, target, repeats, group=group, limit=limit, shared_limit=shared_limit)
+    options.check_output(output, file, as_json)
+    fit = series(Path(file), **arguments)
     if output:
-        write_batches([with_columns(table, fit.columns)], output)
+        write_batches([with_columns(fit.table.table, fit.columns)], output)
     if page:
         report(fit, page)
     for note in fit.notes:

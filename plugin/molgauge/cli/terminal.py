@@ -40,9 +40,13 @@ def first_records(batches: Iterable[pa.Table]) -> list[dict[str, Any]]:
     for batch in batches:
         records += batch.slice(0, MOST_ROWS_SHOWN - len(records)).to_pylist()
         total += len(batch)
-    if total > len(records):
-        say(f"The first {len(records)} of {total:,} rows are shown; -o FILE keeps them all.")
+    say_if_cut(total)
     return records
+
+
+def say_if_cut(total: int) -> None:
+    if total > MOST_ROWS_SHOWN:
+        say(f"The first {MOST_ROWS_SHOWN} of {total:,} rows are shown; -o FILE keeps them all.")
 
 
 def report(records: Records, as_json: bool = False) -> None:

@@ -1,65 +1,40 @@
 """`molgauge train`."""
 
-from collections.abc import Sequence
+import warnings
 from pathlib import Path
+from typing import Any
 
 import click
 
-from molgauge.cli import options, study, terminal
-from molgauge.models import Model, load_model
-from molgauge.reports import report
-from molgauge.tables import atomic_path, read_table
-from molgauge.training import Measurements, fit_model
-from molgauge.workers import Workers
+from molgauge import DataWarning, Model, report, train
+from molgauge.cli import options, terminal
 
 
 @click.command("train")
-@click.argument("file")
-@click.option("--estimator", required=True, metavar="ID", help="See `molgauge list estimators`.")
+@options.measurements(several=True)
 @click.option(
-    "--target", multiple=True, required=True, metavar="COLUMN", help="A column of measurements."
+    "--estimator",
+    metavar="ID",
+    help="See `molgauge list estimators`; by default the most accurate.",
 )
-@click.option(
-    "-p",
-    "--property",
-    "properties",
-    multiple=True,
-    metavar="PROPERTY",
-    help="What each target holds, unless its name says so. Any new name is your own.",
-)
-@options.unit
 @click.option("-o", "--output", required=True, metavar="FILE.molgauge", help="The model file.")
 @options.settings
 @options.seed
-@click.option("--start-from", metavar="FILE.molgauge", help="A model to adapt to these data.")
-@study.report
-@options.column
+@click.option(
+    "--start-from",
+    metavar="MODEL",
+    help="A model to adapt to these data: a file, or a name from `molgauge list models`.",
+)
+@options.report
 @options.jobs
-def command(
-    file: str,
-    estimator: str,
-    target: Sequence[str],
-    properties: Sequence[str],
-    unit: Sequence[str],
-    output: str,
-    settings: dict[str, str],
-    seed: int,
-    start_from: str | None,
-    page: str | None,
-    column: str | None,
-    workers: Workers,
-) -> None:
+def command(file: str, output: str, page: str | None, **arguments: Any) -> None:
     """Fit an estimator to measurements, and save the model."""
     if not output.endswith(".molgauge"):
         raise click.BadParameter("a model file's name ends in .molgauge", param_hint="-o")
-    table = read_table(file, column)
-    measurements = Measurements.read(table, target, properties, unit=unit, column=column)
-    start = load_model(start_from) if start_from else None
-    with atomic_path(output) as temporary:  # first, so that no training is lost to a bad folder
-        model = fit_model(
-            measurements, estimator, settings, seed=seed, workers=workers, start_from=start
-        )
-        Path(temporary).write_bytes(model.to_bytes())
+    options.check_writable(output)
+    with warnings.catch_warnings(action="ignore", category=DataWarning):  # the card has them
+        model = train(Path(file), **arguments)
+    model.save(output)
     if page:
         report(model, page)
     _describe(model)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+import numpy as np
+
 from molgauge_structures import Bools, Floats, Ints
 
 
@@ -18,20 +20,28 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Refusal:
-    """Stands in place of a value that an estimator cannot give."""
+    """Stands in place of a value, or of a structure, that cannot be given."""
 
     reason: str
+    final: bool = False
+    """For a resolver: whether no other should try the text, as when a name is ambiguous."""
 
 
 @dataclass(frozen=True)
 class Flag:
-    """A verdict on some rows (a mask, or positions), with the reason that goes into their note."""
+    """A verdict on some rows (a mask, or positions), with the reason that goes into their note.
+
+    With the verdict `INSIDE`, it is only a remark.
+    """
 
     rows: Bools | Ints | list[int]
     verdict: Verdict
     reason: str
     target: str | None = None
     """The name of the one property that it concerns, if not all."""
+
+    def positions(self, count: int) -> Ints:
+        return np.arange(count)[self.rows] if len(self.rows) else np.arange(0)
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,21 @@ from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
 
+from molgauge.contract.conditions import STANDARD_CELSIUS
+from molgauge.contract.descriptors import Descriptors
 from molgauge.contract.estimates import Answer, Estimates
-from molgauge.contract.properties import Descriptors, Property
+from molgauge.contract.properties import Property
 from molgauge.workers import Workers
 from molgauge_structures import Floats, Ints, Molecules
 
 type State = Mapping[str, Any]
 """What was learnt: numbers, text, numeric arrays, and lists and dictionaries of those."""
 
-type Table = Mapping[str, Sequence[Any]]
+type DiagnosticTable = Mapping[str, Sequence[Any]]
 """Columns of numbers or text, by name."""
+
+
+_NONE: Any = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,15 @@ class Estimator(ABC):
     """The properties that it is limited to. An estimator without `fit` must name them."""
     polymers: ClassVar[bool] = False
     """Whether it understands repeat units. If not, it is never given one."""
+    salts: ClassVar[bool] = False
+    """Whether it understands ionic liquids, each as one graph that holds all its ions."""
+    learns_temperature: ClassVar[bool] = False
+    """Whether `fit` uses `Training.celsius` and `Training.weights`, for `predict_at`.
+
+    If not, it gets one row for each molecule, and the host fits one trend with temperature.
+    """
+    transforms_targets: ClassVar[bool] = False
+    """Whether it heeds `Property.logarithmic`. If not, the host gives it the logarithms."""
     multi_target: ClassVar[bool] = False
     """Whether one fit takes several targets, with gaps. If not, each is fitted apart."""
 
@@ -77,6 +91,16 @@ class Training:
     """The state of an earlier model to go on from, for an estimator that is `Adaptable`."""
     calibrate: bool = True
     """False if `Fit.held_out` is not needed, so that any work done only for it can be spared."""
+    celsius: Floats = _NONE
+    """The temperature of each row. A molecule may have many rows."""
+    weights: Floats = _NONE
+    """Like `values`: how much each counts. Those of one molecule add up to 1, unless given."""
+
+    def __post_init__(self) -> None:
+        if self.celsius is _NONE:
+            object.__setattr__(self, "celsius", np.full(len(self.values), STANDARD_CELSIUS))
+        if self.weights is _NONE:
+            object.__setattr__(self, "weights", np.isfinite(self.values).astype(float))
 
     def folds(self, count: int) -> Ints:
         """A random fold for each row. Repeats and stereoisomers of a molecule share one."""
@@ -94,12 +118,14 @@ class Fit:
 
     The intervals are calibrated on it. Without it, the host refits on five folds.
     """
-    tables: Mapping[str, Table] = field(default_factory=dict)
+    tables: Mapping[str, DiagnosticTable] = field(default_factory=dict)
     """Diagnostics by name, such as `equation` or `VIP`. They hold no training rows."""
     rows: Mapping[str, Floats] = field(default_factory=dict)
     """Diagnostics with a number for each training row, such as `leverage`."""
     left_out: Mapping[int, str] = field(default_factory=dict)
     """The training rows that the method could not use, each with the reason."""
+    celsius_range: tuple[float, float] | None = None
+    """The temperatures at which the model holds, if the method knows more than its rows show."""
 
 
 @runtime_checkable

@@ -1,16 +1,31 @@
-"""The four hooks through which a plugin lists what it brings."""
+"""The hooks through which a plugin lists what it brings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import pluggy
 
+from molgauge.contract.descriptors import Descriptor
+from molgauge.contract.estimates import Refusal
 from molgauge.contract.estimator import Estimator
-from molgauge.contract.properties import Descriptor, Property
+from molgauge.contract.measurements import Measurements
+from molgauge.contract.properties import Property
 
 PROJECT = "molgauge"
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """Turns text that is no structure, such as a name or a registry number, into one."""
+
+    name: str
+    resolve: Callable[[Sequence[str]], Iterable[str | Refusal | None]]
+    """For each text: a SMILES, a `Refusal`, or None if it does not know the text."""
+    homonyms: frozenset[str] = frozenset()
+    """Its names that are also valid SMILES. They are read as SMILES, with a note."""
 
 
 @hookspec
@@ -34,4 +49,16 @@ def molgauge_descriptors() -> Iterable[Descriptor]:
 @hookspec
 def molgauge_properties() -> Iterable[Property]:
     """Properties, with their units and limits."""
+    raise NotImplementedError
+
+
+@hookspec
+def molgauge_resolvers() -> Iterable[Resolver]:
+    """Ways from text to structure. A plugin's are asked before the built-in ones."""
+    raise NotImplementedError
+
+
+@hookspec
+def molgauge_measurements() -> Iterable[Measurements]:
+    """Measured values, to show beside predictions. A plugin's go before the built-in ones."""
     raise NotImplementedError

@@ -1,124 +1,96 @@
-"""Properties and descriptors: the things that are predicted, and predicted from."""
+"""Properties: the things that are predicted."""
 
-import logging
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from molgauge.contract.estimates import Flag
-from molgauge.errors import unknown
-from molgauge_structures import Floats, Molecules
-
-STANDARD_CELSIUS = 20.0
+from molgauge.contract.components import Check, MixingRule, Relation
+from molgauge.contract.conditions import TEMPERATURE
+from molgauge.contract.units import Conversion, find_unit, in_names
 
 
 @dataclass(frozen=True)
 class Property:
-    """A physical property. A user's own needs only a name."""
+    """A physical property, with the rules that the host enforces for every estimator.
+
+    A user's own needs only a name.
+
+    >>> Property("flash_point", "K", "flash_point_K").label
+    'flash point (K)'
+    """
 
     name: str
     unit: str = ""
     stem: str = ""
     """The start of its column names, which carries the unit; the name by default."""
     conditions: str = ""
+    """In words, for the reader."""
     possible: tuple[float, float] = (-math.inf, math.inf)
     """A prediction beyond these limits is withheld, and such a measurement is an error."""
     typical: tuple[float, float] = (-math.inf, math.inf)
     """Where the median of a set of measurements lies, if they are in the right unit."""
-    other_units: Mapping[str, tuple[float, float]] = field(default_factory=dict, hash=False)
+    other_units: Mapping[str, Conversion] = field(default_factory=dict, hash=False)
     """(factor, offset) that bring each other unit to `unit`."""
     polymers: bool = True
     """False if it depends on the size of the molecule, and so means nothing for a repeat unit."""
     varies_with_temperature: bool = False
     default_estimator: str | None = None
-    default_polymer_estimator: str | None = None
-    check: Callable[[Molecules, Floats], Sequence[Flag]] | None = None
-    """Flags the molecules that do not meet `conditions` at the given temperatures (°C)."""
+    title: str = ""
+    """Its name in menus; made from the name by default."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which it can be asked for."""
+    logarithmic: bool = False
+    """Whether it is positive and spans decades, so that it is fitted as its logarithm."""
+    scales_with_mass: bool = False
+    """Whether a heavier isotope raises it in proportion, as it does a density."""
+    relations: Mapping[str, Relation | None] = field(default_factory=dict, hash=False)
+    """The conditions that it depends on besides temperature, by name.
+
+    Each has the relation that leads from its reference value to any other, or None if no other
+    can be answered.
+    """
+    derived: tuple[str, Relation] | None = None
+    """If no estimator predicts it: the property that it follows from, and the relation."""
+    check: Check | None = None
+    mixing: MixingRule | None = None
+    """Without one, blends are refused."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stem", self.stem or self.name)
+        object.__setattr__(self, "title", self.title or self.name.replace("_", " "))
+
+    @property
+    def label(self) -> str:
+        """Such as `boiling point (K)`."""
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    @property
+    def depends_on(self) -> list[str]:
+        """The names of its conditions."""
+        return [TEMPERATURE.name] * self.varies_with_temperature + list(self.relations)
+
+    def is_called(self, text: str, aliases: bool = True) -> bool:
+        """Whether a text is its name, its stem or an alias, whatever the case and spacing."""
+        names = self.name, self.stem, *(self.aliases if aliases else ())
+        return _folded(text) in map(_folded, names)
+
+    def is_same(self, other: Property) -> bool:
+        """A stored property is not the declared one merely by having its name."""
+        return (self.name, self.stem, self.unit) == (other.name, other.stem, other.unit)
+
+    def conversion(self, unit: str) -> Conversion | None:
+        """(factor, offset) from a unit, however it is typed, if it is one of the property's."""
+        found = find_unit(unit, self.unit, self.other_units)
+        return None if found is None else self.other_units.get(found, (1.0, 0.0))
+
+    def in_unit(self, unit: str) -> Property:
+        """The same under another of its units, with a stem to match."""
+        found = find_unit(unit, self.unit, self.other_units)
+        if found in (None, self.unit):
+            return self
+        return replace(self, unit=found, stem=f"{self.name}_{in_names(found)}", other_units={})
 
 
-@dataclass(frozen=True)
-class Descriptor:
-    """A number computed from a structure."""
-
-    name: str
-    description: str
-    compute: Callable[[Molecules], Floats | Sequence[float]]
-    """One value for each molecule; NaN where it is undefined or would take too long."""
-    groups: tuple[str, ...] = ()
-    """Names under which it is asked for together with others, such as `rdkit`."""
-
-
-class Descriptors(Mapping[str, Descriptor]):
-    """Every registered descriptor by name. They are listed only once one is needed."""
-
-    def __init__(self, listing: Callable[[], Mapping[str, Descriptor]] = dict) -> None:
-        self._listing = listing
-
-    def __getitem__(self, name: str) -> Descriptor:
-        return self._listing()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._listing())
-
-    def __len__(self) -> int:
-        return len(self._listing())
-
-    def expand(self, names: Sequence[str]) -> list[str]:
-        """The names with each group replaced by its members, and nothing twice."""
-        expanded: list[str] = []
-        for name in names:
-            found = [name] if name in self else [n for n, d in self.items() if name in d.groups]
-            if not found:
-                raise unknown("descriptor", name, self)
-            expanded += found
-        return list(dict.fromkeys(expanded))
-
-    def matrix(self, molecules: Molecules, names: Sequence[str]) -> Floats:
-        """Shape (molecules, descriptors), with NaN where a value is undefined."""
-        columns = [
-            molecules.cached(("descriptor", n), self._checked(n)) for n in self.expand(names)
-        ]
-        return np.array(columns).reshape(len(columns), len(molecules)).T
-
-    def _checked(self, name: str) -> Callable[[Molecules], Floats]:
-        def compute(molecules: Molecules) -> Floats:
-            values = np.asarray(self[name].compute(molecules), dtype=float)
-            if values.shape != (len(molecules),):
-                raise ValueError(f"it returned {values.size} values, not {len(molecules)}")
-            return np.where(np.isfinite(values), values, np.nan)
-
-        return compute
-
-
-class ForgivingDescriptors(Descriptors):
-    """What estimators get: where a descriptor fails it is undefined, and a warning names it."""
-
-    def _checked(self, name: str) -> Callable[[Molecules], Floats]:
-        strict = super()._checked(name)
-
-        def compute(molecules: Molecules) -> Floats:
-            try:
-                return strict(molecules)
-            except Exception:
-                return one_by_one(molecules.smiles)
-
-        def one_by_one(structures: list[str]) -> Floats:
-            values, faults = np.full(len(structures), np.nan), []
-            for row, smiles in enumerate(structures):
-                try:
-                    values[row] = strict(Molecules([smiles]))[0]
-                except Exception as error:
-                    faults.append(f"{smiles}: {type(error).__name__}: {error}")
-            if faults:
-                message = "descriptor %s failed on %d of %d molecules, first on %s"
-                logging.getLogger("molgauge").warning(
-                    message, name, len(faults), len(structures), faults[0]
-                )
-            return values
-
-        return compute
+def _folded(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())

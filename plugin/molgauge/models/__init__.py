@@ -2,5 +2,15 @@
 
 from molgauge.models.file import FORMAT_VERSION
 from molgauge.models.model import Card, Evidence, Model, Part, load_card, load_model
+from molgauge.models.transform import TargetTransform
 
-__all__ = ["FORMAT_VERSION", "Card", "Evidence", "Model", "Part", "load_card", "load_model"]
+__all__ = [
+    "FORMAT_VERSION",
+    "Card",
+    "Evidence",
+    "Model",
+    "Part",
+    "TargetTransform",
+    "load_card",
+    "load_model",
+]

@@ -14,7 +14,7 @@ import numpy as np
 
 from molgauge.contract import MolgaugeError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 500_000_000
 _MAX_DOCUMENT_BYTES = 50_000_000  # JSON grows tenfold as Python objects
 

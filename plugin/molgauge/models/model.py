@@ -6,13 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from molgauge.contract import Property, State, Table
+from molgauge.contract import DiagnosticTable, Property, State
 from molgauge.models.file import pack, unpacking
+from molgauge.models.transform import TargetTransform
 from molgauge.tables import atomic_path
-from molgauge.trust import Calibration, Domain, Examples
+from molgauge.uncertainty import Calibration, Domain, Examples
+from molgauge_structures import Kind
 
 # The rest of a property is code and choice of defaults, which belong to the registry.
-_STORED = ("name", "unit", "stem", "conditions", "possible", "polymers", "varies_with_temperature")
+_STORED = (
+    *("name", "unit", "stem", "conditions", "possible", "polymers"),
+    *("varies_with_temperature", "logarithmic"),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,13 @@ class Card:
     notes: Sequence[str] = ()
     """What became of the training rows."""
     molgauge_version: str = ""
+    salts: bool = False
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """The kinds of substance that it takes."""
+        taken = {Kind.MOLECULE: self.molecules, Kind.POLYMER: self.polymers, Kind.SALT: self.salts}
+        return [kind for kind in Kind if taken[kind]]
 
     @property
     def names(self) -> list[str]:
@@ -47,7 +59,9 @@ class Part:
     state: State = field(default_factory=dict, repr=False)
     elements: Sequence[int] | None = None
     """The atomic numbers that it has seen, if that is known."""
-    tables: Mapping[str, Table] = field(default_factory=dict, repr=False)
+    tables: Mapping[str, DiagnosticTable] = field(default_factory=dict, repr=False)
+    transforms: Mapping[str, TargetTransform] = field(default_factory=dict)
+    """For each target that the estimator did not learn as it stands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +75,8 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """Fitted data that names its estimator. `train` makes one, and `load_model` reads one."""
+
     card: Card
     parts: tuple[Part, ...] = field(repr=False)
     evidence: Mapping[str, Evidence] = field(default_factory=dict, repr=False)
@@ -69,7 +85,7 @@ class Model:
         return next(p for p in self.parts if any(t.name == property_name for t in p.targets))
 
     @property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, DiagnosticTable]:
         """The estimator's diagnostics. Those of separate fits are named after their targets."""
         return {
             name if len(self.parts) == 1 else f"{name} ({part.targets[0].name})": table
@@ -98,7 +114,7 @@ class Model:
 def load_model(source: str | Path | bytes) -> Model:
     """Read a `.molgauge` file, or its bytes. No code from it is ever run."""
     with unpacking(source) as archive:
-        parts = [Part(**p | {"targets": _properties(p["targets"])}) for p in archive.read("parts")]
+        parts = [_part(**entry) for entry in archive.read("parts")]
         evidence = {
             name: Evidence(
                 Domain(**entry["domain"]),
@@ -122,15 +138,22 @@ def _card(entry: dict[str, Any]) -> Card:
     return Card(properties=_properties(entry.pop("properties")), **entry)
 
 
+def _part(targets: list[Any], transforms: Mapping[str, Any] = frozendict(), **rest: Any) -> Part:
+    found = {name: TargetTransform(**entry) for name, entry in transforms.items()}
+    return Part(_properties(targets), transforms=found, **rest)
+
+
 def _properties(entries: list[dict[str, Any]]) -> tuple[Property, ...]:
-    stored = [{name: entry[name] for name in _STORED} for entry in entries]
+    stored = [{name: entry[name] for name in _STORED if name in entry} for entry in entries]
     return tuple(Property(possible=tuple(entry.pop("possible")), **entry) for entry in stored)
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Property):
         return {name: getattr(value, name) for name in _STORED}
-    if isinstance(value, Card | Part | Evidence | Domain | Calibration | Examples):
+    if isinstance(
+        value, Card | Part | Evidence | Domain | Calibration | Examples | TargetTransform
+    ):
         return {each.name: _plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}

@@ -1,31 +1,25 @@
-"""Prediction: from a column of structures to values with their intervals and verdicts."""
+"""Prediction: from substances at stated conditions to values with their intervals and verdicts."""
 
-from molgauge.prediction.api import predict, predict_parts
-from molgauge.prediction.asking import ask, in_full, joined
-from molgauge.prediction.assessment import Assessment, BoundModel
-from molgauge.prediction.choosing import ModelSource, Route, choose_routes
-from molgauge.prediction.parts import write_parts
+from molgauge.prediction.bound import BoundModel, BoundPart
+from molgauge.prediction.choosing import ALL_PROPERTIES, ModelSource, Route, choose_routes, loaded
+from molgauge.prediction.components import PureComponents
 from molgauge.prediction.predictor import Predictor
-from molgauge.prediction.rows import Batch, Rows
-from molgauge.prediction.streaming import Reading, Tally, predicted_tables, stream_predictions
+from molgauge.prediction.results import Results, prediction_columns
+from molgauge.prediction.safely import joined, normalised, predict_safely
 
 __all__ = [
-    "Assessment",
-    "Batch",
+    "ALL_PROPERTIES",
     "BoundModel",
+    "BoundPart",
     "ModelSource",
     "Predictor",
-    "Reading",
+    "PureComponents",
+    "Results",
     "Route",
-    "Rows",
-    "Tally",
-    "ask",
     "choose_routes",
-    "in_full",
     "joined",
-    "predict",
-    "predict_parts",
-    "predicted_tables",
-    "stream_predictions",
-    "write_parts",
+    "loaded",
+    "normalised",
+    "predict_safely",
+    "prediction_columns",
 ]

@@ -1,142 +1,195 @@
-"""The predictor behind Python, the command line and KNIME: a batch of cells in, columns out."""
+"""The predictor behind Python, the command line and KNIME: rows in, typed results out."""
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from copy import copy
-from typing import Any, Self
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from molgauge.contract import STANDARD_CELSIUS, MolgaugeError, Verdict
-from molgauge.inputs import free_prefix, one_or_many
-from molgauge.models import Model
-from molgauge.prediction.assessment import Assessment, BoundModel
-from molgauge.prediction.choosing import ModelSource, Route, choose_routes, loaded, with_options
-from molgauge.prediction.columns import Columns, neighbour_columns, prediction_columns
-from molgauge.prediction.rows import Rows
-from molgauge.registry import Registry, Shipped
-from molgauge_structures import Floats
+from molgauge.calculator import Calculator
+from molgauge.contract import (
+    TEMPERATURE,
+    Conditions,
+    Flag,
+    MolgaugeError,
+    Prediction,
+    Property,
+    Verdict,
+    unknown,
+)
+from molgauge.inputs import Rows, Substances, one_or_many
+from molgauge.prediction.choosing import ModelSource, Route, choose_routes, loaded
+from molgauge.prediction.components import PureComponents
+from molgauge.prediction.mixing import mixed
+from molgauge.prediction.results import BRIEF_KINDS, COLUMN_KINDS, Results
+from molgauge.registry import Registry
+from molgauge_structures import Kind, Molecules
 
-MOST_NEIGHBOURS = 100
 
-
-class Predictor:
-    """Predicts some properties with some models, for a table whose column names are `taken`.
+class Predictor(Calculator[Results]):
+    """Predicts some properties with some models. `predict` is the short way to use one.
 
     Shipped weights are not loaded until there is a molecule to predict.
+
+    Args:
+        properties: Names, or `"all"`. By default the refractive index, or what a model predicts.
+        model: An estimator's id, a shipped model's name, a model or its file; or several.
+        unit: Units, each of which converts every result that it fits.
+        kinds: Which of `COLUMN_KINDS` to append; by default all.
+        neighbours: How many of the nearest measured molecules to add.
+        options: Those of the estimator's options that may change after training.
+        registry: The plugins to use; by default, those installed.
+
+    Raises:
+        MolgaugeError: A property, model, unit or option is unknown, or they do not fit together.
+
+    >>> list(Predictor("Tb", unit="°C", kinds=["pred"]).empty().columns())
+    ['boiling_point_C_pred']
     """
+
+    MOST_NEIGHBOURS = 100
+    COLUMN_KINDS, BRIEF_KINDS = COLUMN_KINDS, BRIEF_KINDS
 
     def __init__(
         self,
         properties: str | Sequence[str] | None = None,
         model: ModelSource | Sequence[ModelSource] | None = None,
         *,
-        taken: Collection[Any] = (),
+        unit: str | Sequence[str] | None = None,
+        kinds: Collection[str] | None = None,
         neighbours: int = 0,
         options: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
     ) -> None:
-        if not 0 <= neighbours <= MOST_NEIGHBOURS:
-            raise MolgaugeError(f"the number of neighbours must be from 0 to {MOST_NEIGHBOURS}")
+        if not 0 <= neighbours <= self.MOST_NEIGHBOURS:
+            raise MolgaugeError(
+                f"the number of neighbours must be from 0 to {self.MOST_NEIGHBOURS}"
+            )
         self.registry = registry or Registry.installed()
-        self._names = one_or_many(properties)
+        self._names, self._options = one_or_many(properties), dict(options or {})
         self._models = [loaded(self.registry, source) for source in one_or_many(model)]
-        self.routes = choose_routes(self.registry, self._names, self._models)
-        self._taken, self._neighbours, self._options = list(taken), neighbours, options or {}
-        for route in self.routes if options else ():  # a mistake shows before any row is read
-            with_options(self.registry, Model(route.for_molecules.card, ()), self._options)
-        self._bound: dict[Model | Shipped, BoundModel] = {}
+        self._units, self._neighbours = one_or_many(unit), neighbours
+        self._kinds = tuple(COLUMN_KINDS if kinds is None else kinds)
+        self.depends_on = {*route.target.depends_on for route in self.routes}
+        for kind in set(self._kinds) - set(COLUMN_KINDS):
+            raise unknown("kind of column", kind, COLUMN_KINDS)
+        for each in self._units:
+            if not any(route.target.conversion(each) for route in self.routes):
+                known = (
+                    u for r in self.routes for u in (r.target.unit, *r.target.other_units) if u
+                )
+                raise unknown("unit of these properties", each, dict.fromkeys(known))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "routes": None, "_bound": {}}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
         """A worker finds the shipped models in its own installation, wherever that is."""
-        vars(self).update(state)
-        self.routes = choose_routes(self.registry, self._names, self._models)
+        return {name: each for name, each in vars(self).items() if name != "routes"}
 
-    def beside(self, taken: Collection[Any]) -> Self:
-        """The same, for a table with other column names."""
-        other = copy(self)
-        other._taken = list(taken)
-        return other
+    @cached_property
+    def routes(self) -> list[Route]:
+        return choose_routes(self.registry, self._names, self._models, self._options)
+
+    @property
+    def targets(self) -> tuple[Property, ...]:
+        """What is predicted, in the units asked for."""
+        return tuple(self._shown(route.target) for route in self.routes)
+
+    def __call__(self, rows: Rows) -> Results:
+        substances = rows.substances(self.registry)
+        found = self.predictions(substances, rows.conditions)
+        return Results(
+            substances.structures,
+            rows.conditions,
+            self.targets,
+            tuple(route.estimator() for route in self.routes),
+            tuple(map(self._converted, self.routes, found, strict=True)),
+            self._kinds,
+            self._neighbours,
+        )
+
+    def predictions(self, substances: Substances, conditions: Conditions) -> list[Prediction]:
+        """For each route, a prediction of every row in the property's own unit."""
+        every = PureComponents(
+            substances.components,
+            conditions.take(substances.row),
+            self.registry,
+            substances.mass_ratio,
+        )
+        alone, blended = np.flatnonzero(substances.is_pure), np.flatnonzero(~substances.is_pure)
+        pure, components = every.take(alone), every.take(blended)
+        blend_rows, blend = np.unique(substances.row[blended], return_inverse=True)
+        fractions, found = substances.fractions[blended], []
+        for route in self.routes:
+            pieces = [(substances.row[alone], self._of_pure(route, pure))] if len(alone) else []
+            if len(blended):
+                pieces.append(
+                    (blend_rows, mixed(route, components, blend, fractions, substances.basis))
+                )
+            result = Prediction.assembled(len(substances), pieces)
+            result.estimators[list(substances.refusals)] = route.estimator()
+            found.append(result.flagged(substances.flags))
+        return found
+
+    def assess(
+        self, molecules: Molecules, conditions: Conditions, check: bool = True
+    ) -> Prediction:
+        """The first property of pure substances, with nothing looked up beside it."""
+        route, pure = self.routes[0], PureComponents.of(molecules, conditions, self.registry)
+        return pure.checked(route.target, pure.by_route(route)) if check else pure.by_route(route)
 
     def fingerprint(self) -> str:
         """Changes with anything that could change a prediction."""
-        names = [route.property.name for route in self.routes]
-        settings = names, self._neighbours, self._options, self.registry.versions
+        stems = [target.stem for target in self.targets]
+        settings = stems, self._kinds, self._neighbours, self._options, self.registry.versions
         digest = hashlib.sha256(repr(settings).encode())
-        bound = (self.bound(route, polymers) for route in self.routes for polymers in (False, True))
-        for each in dict.fromkeys(bound):
-            digest.update(each.model.to_bytes())
+        for model in dict.fromkeys(
+            route.model(kind).model for route in self.routes for kind in Kind
+        ):
+            digest.update(model.to_bytes())
         return digest.hexdigest()
 
-    def empty_columns(self) -> Columns:
-        """The names and types of what is appended."""
-        return self.columns(Rows.parse([]), [Assessment.blank(0)] * len(self.routes))
+    def _of_pure(self, route: Route, pure: PureComponents) -> Prediction:
+        result = pure.checked(route.target, pure.by_route(route))
+        measured, sources = pure.measured(route.target)
+        disagree = (measured < result.low) | (measured > result.high)
+        remark = Flag(disagree, Verdict.INSIDE, "the measured value lies outside the interval")
+        result = replace(result.flagged([remark]), measured=measured, sources=sources)
+        return self._with_neighbours(route, pure, result) if self._neighbours else result
 
-    def columns(self, rows: Rows, results: Sequence[Assessment]) -> Columns:
-        columns: Columns = {}
-        for route, result in zip(self.routes, results, strict=True):
-            by_suffix = self._columns(route, rows, result)
-            stem = route.property.stem
-            choices = [stem, f"{stem}_{route.for_molecules.card.estimator}"]
-            prefix = free_prefix(choices, by_suffix, {*self._taken, *columns})
-            columns |= {prefix + suffix: values for suffix, values in by_suffix.items()}
-        return columns
+    def _with_neighbours(
+        self, route: Route, pure: PureComponents, result: Prediction
+    ) -> Prediction:
+        neighbours = result.neighbours.copy()
+        for kind, rows, molecules in pure.by_kind:
+            if evidence := route.model(kind).model.evidence.get(route.target.name):
+                celsius = np.nan_to_num(pure.conditions.celsius[rows], nan=TEMPERATURE.reference)
+                found = evidence.examples.neighbours(molecules, celsius, self._neighbours)
+                neighbours[rows] = np.fromiter(found, object, len(found))
+        return replace(result, neighbours=neighbours)
 
-    def assess(self, rows: Rows, celsius: Floats | None = None) -> list[Assessment]:
-        """For each route, an assessment of every row."""
-        celsius = np.full(rows.count, STANDARD_CELSIUS) if celsius is None else celsius
-        self._check_temperature(celsius)
-        results = [Assessment.blank(rows.count) for _ in self.routes]
-        for polymers, molecules, places in rows.by_kind:
-            models = [self.bound(route, polymers) for route in self.routes]
-            for model in dict.fromkeys(models):
-                served = [index for index, each in enumerate(models) if each is model]
-                names = [self.routes[index].property.name for index in served]
-                assessed = model.assess(molecules, names, celsius[places])
-                for index, name in zip(served, names, strict=True):
-                    results[index].place(places, assessed[name])
-        for route, result in zip(self.routes, results, strict=True):
-            for row, (units, fractions) in rows.copolymers.items():
-                model = self.bound(route, polymers=True)
-                blended = model.blend(route.property.name, units, fractions, celsius[row])
-                result.place(np.array([row]), blended)
-            for row, reason in rows.refusals.items():
-                result.verdicts[row], result.reasons[row] = Verdict.REFUSED, [reason]
-        return results
+    def _shown(self, target: Property) -> Property:
+        return next(
+            (target.in_unit(unit) for unit in self._units if target.conversion(unit)), target
+        )
 
-    def bound(self, route: Route, polymers: bool) -> BoundModel:
-        source = route.for_polymers if polymers else route.for_molecules
-        if source not in self._bound:
-            fitted = source.model if isinstance(source, Shipped) else source
-            model = with_options(self.registry, fitted, self._options) if self._options else fitted
-            self._bound[source] = BoundModel.of(model, self.registry, model is not fitted)
-        return self._bound[source]
+    def _converted(self, route: Route, result: Prediction) -> Prediction:
+        factor, offset = route.target.conversion(self._shown(route.target).unit) or (1, 0)
+        if (factor, offset) == (1, 0):
+            return result
 
-    def _check_temperature(self, celsius: Floats) -> None:
-        for name in (route.property.name for route in self.routes):
-            if name not in self.registry.properties and (celsius != STANDARD_CELSIUS).any():
-                raise MolgaugeError(f"a model of {name} holds only at the temperature of its data")
+        def converted(value: Any) -> Any:
+            return (value - offset) / factor
 
-    def _columns(self, route: Route, rows: Rows, result: Assessment) -> Columns:
-        cards = route.for_molecules.card, route.for_polymers.card
-        kind = rows.is_polymer.astype(int)
-        estimator_ids = np.array([card.estimator for card in cards], object)[kind]
-        trained = np.array([card.trained for card in cards])[kind]
-        trained[list(rows.refusals)] = False
-        return prediction_columns(result, estimator_ids, trained) | self._nearest(route, rows)
-
-    def _nearest(self, route: Route, rows: Rows) -> Columns:
-        shape = rows.count, self._neighbours
-        smiles = np.full(shape, None, object)
-        measured, similarity = np.full((2, *shape), np.nan)
-        for polymers, molecules, places in rows.by_kind if self._neighbours else ():
-            if evidence := self.bound(route, polymers).model.evidence.get(route.property.name):
-                nearest, similarities = evidence.examples.nearest(molecules, self._neighbours)
-                found = places, slice(nearest.shape[1])
-                smiles[found] = np.array(evidence.examples.smiles, object)[nearest]
-                measured[found] = evidence.examples.measured[nearest]
-                similarity[found] = similarities
-        return neighbour_columns(smiles, measured, similarity)
+        neighbours = (
+            tuple(
+                n._replace(measured=converted(n.measured), held_out=converted(n.held_out))
+                for n in each
+            )
+            for each in result.neighbours
+        )
+        return replace(
+            result.converted(1 / factor, -offset / factor),
+            measured=converted(result.measured),
+            neighbours=np.fromiter(neighbours, object, len(result)),
+        )

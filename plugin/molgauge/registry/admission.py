@@ -7,6 +7,8 @@ from typing import Any
 import pluggy
 
 from molgauge.contract import (
+    CONDITIONS,
+    TEMPERATURE,
     Descriptor,
     Estimator,
     Property,
@@ -48,7 +50,15 @@ def id_of(estimator: type[Estimator]) -> str:
     return estimator.id
 
 
-def name_of(kind: type[Descriptor] | type[Property], item: Any) -> str:
+def checked[Item](kind: type[Item], item: Any) -> Item:
     if not isinstance(item, kind):
-        raise TypeError(f"{item!r} is not a molgauge.{kind.__name__}")
-    return item.name
+        raise TypeError(f"{item!r:.80} is not a molgauge.{kind.__name__}")
+    return item
+
+
+def name_of(kind: type[Descriptor] | type[Property], item: Any) -> str:
+    checked(kind, item)
+    for name in getattr(item, "relations", ()):
+        if name not in CONDITIONS or name == TEMPERATURE.name:
+            raise TypeError(f"{item.name} cannot have a relation for '{name}'")
+    return str(item.name)

@@ -11,17 +11,15 @@ type Records = list[dict[str, Any]]
 
 def _models(registry: Registry) -> Records:
     records = []
-    for card in (shipped.card for shipped in registry.shipped):
+    for name, card in ((shipped.name, shipped.card) for shipped in registry.shipped):
         for each in card.properties:
-            known = registry.property(each.name, or_new=True)
-            default = known.default_estimator if card.molecules else known.default_polymer_estimator
-            kinds = ["molecules"] * card.molecules + ["polymers"] * card.polymers
             records.append(
                 {
                     "property": each.name,
                     "estimator": card.estimator,
-                    "for": " and ".join(kinds),
-                    "default": default == card.estimator,
+                    "model": name,
+                    "for": " and ".join(f"{kind.name.lower()}s" for kind in card.kinds),
+                    "default": registry.declared(each).default_estimator == card.estimator,
                     "unit": each.unit,
                     **card.scores.get(each.name, {}),
                     "conditions": each.conditions,
@@ -60,6 +58,7 @@ def _properties(registry: Registry) -> Records:
     return [
         {
             "name": each.name,
+            "aliases": list(each.aliases),
             "stem": each.stem,
             "unit": each.unit,
             "other_units": list(each.other_units),

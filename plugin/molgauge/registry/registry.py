@@ -1,9 +1,8 @@
 """The registry: loads each plugin apart, so that a broken one stops nothing else."""
 
 import logging
-import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -19,17 +18,20 @@ from molgauge.contract import (
     Descriptors,
     Estimator,
     ForgivingDescriptors,
+    Measurements,
     MolgaugeError,
     Property,
+    Resolver,
     Trainable,
     hooks,
     make_options,
     unknown,
 )
 from molgauge.models import Card, Model, Part, load_card, load_model
-from molgauge.registry.admission import check_hooks, id_of, name_of
+from molgauge.registry.admission import check_hooks, checked, id_of, name_of
 
 BUILT_IN = "built-in"
+DEFAULT_PROPERTY = "refractive_index"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Shipped:
 
     card: Card
     path: Path | None
+
+    @property
+    def name(self) -> str:
+        """Its file's stem, by which users name it."""
+        return self.path.stem if self.path else self.card.estimator
 
     @cached_property
     def model(self) -> Model:
@@ -96,14 +103,26 @@ class Registry:
             plugin = self.origin("estimator", estimator.id)
             if not issubclass(estimator, Trainable) and (plugin, estimator.id) not in with_files:
                 properties = tuple(self.property(name, or_new=True) for name in estimator.predicts)
-                card = Card(estimator.id, properties, polymers=estimator.polymers)
+                card = Card(
+                    estimator.id, properties, polymers=estimator.polymers, salts=estimator.salts
+                )
                 found.append((plugin, Shipped(card, None)))
         found.sort(key=lambda pair: list(self.versions).index(pair[0]))
         return [shipped for _, shipped in found if shipped.card.estimator in self.estimators]
 
+    @cached_property
+    def resolvers(self) -> list[Resolver]:
+        return self._built_in_last("molgauge_resolvers", Resolver)
+
+    @cached_property
+    def measurements(self) -> list[Measurements]:
+        vars(self)["measurements"] = []  # a hook that reads a table may come back here
+        return self._built_in_last("molgauge_measurements", Measurements)
+
     def errors(self, descriptors: bool = False) -> dict[str, list[str]]:
         """What went wrong in each plugin. Descriptors are slow to list, so only if asked."""
-        _ = self.properties, self.shipped, descriptors and len(self.descriptors)
+        _ = self.properties, self.shipped, self.resolvers
+        _ = descriptors and (len(self.descriptors), self.measurements)
         return self._errors
 
     def origin(self, kind: str, name: str) -> str:
@@ -115,23 +134,48 @@ class Registry:
             raise self._missing("estimator", estimator_id, self.estimators)
         return self.estimators[estimator_id]
 
-    def property(self, name: str, or_new: bool = False) -> Property:
-        """By its name or its stem. With `or_new`, any other name is a user's own property."""
-        for each in self.properties.values():
-            if re.sub(r"[\s-]+", "_", name.strip().lower()) in (
-                each.name.lower(),
-                each.stem.lower(),
-            ):
-                return each
+    def default_estimator(self, target: Property | None = None) -> str:
+        """The id of a property's default estimator, or else of the refractive index's."""
+        usual = self.property(DEFAULT_PROPERTY, or_new=True)
+        found = (target and target.default_estimator) or usual.default_estimator
+        return self.estimator(found or next(iter(self.estimators), "")).id
+
+    def property(
+        self, name: str, or_new: bool = False, own: Iterable[Property] = (), aliases: bool = True
+    ) -> Property:
+        """By its name, its stem or an alias.
+
+        Args:
+            name: What the user called it.
+            or_new: Take any other name for a user's own property.
+            own: A model's properties, which keep their meaning whatever is declared.
+            aliases: False for the heading of a column, where `n` or `mp` may mean anything.
+        """
+        known = [*map(self.declared, own), *self.properties.values()]
+        for by_alias in (False, aliases):
+            for each in known:
+                if each.is_called(name, by_alias):
+                    return each
         if or_new:
             return Property(name)
         raise self._missing("property", name, self.properties)
+
+    def declared(self, stored: Property) -> Property:
+        """A model's property with the rules that a plugin declares for it, if one does."""
+        return self.properties[stored.name] if self.declares(stored) else stored
+
+    def declares(self, target: Property) -> bool:
+        """False for a user's own property."""
+        return target.name in self.properties and self.properties[target.name].is_same(target)
 
     def instantiate(self, card: Card, part: Part) -> Estimator:
         estimator = self.estimator(card.estimator)
         options = make_options(estimator.Options, card.options)
         descriptors = ForgivingDescriptors(self._descriptors_by_name)
-        return estimator(options, part.targets, part.state, descriptors)
+        # The estimator meets only the logarithm, to which neither the unit nor the limits apply.
+        logs = [name for name, each in part.transforms.items() if each.logarithmic]
+        targets = [Property(each.name) if each.name in logs else each for each in part.targets]
+        return estimator(options, targets, part.state, descriptors)
 
     def _register(self, name: str, load: Callable[[], object], version: str) -> None:
         self.versions.setdefault(name, version)
@@ -161,15 +205,19 @@ class Registry:
                 except Exception as error:
                     self._fail(plugin, error)
 
+    def _built_in_last[Item](self, hook: str, kind: type[Item]) -> list[Item]:
+        listed = self._listed(hook, partial(checked, kind))
+        return [item for _, item in sorted(listed, key=lambda pair: pair[0] == BUILT_IN)]
+
     def _collect(self, kind: str, naming: Callable[[Any], str], hook: str = "") -> dict[str, Any]:
         collected: dict[str, Any] = {}
         listed = self._listed(hook or f"molgauge_{kind}s", lambda item: (naming(item), item))
         for plugin, (name, item) in listed:
-            if name in collected:
+            if name not in collected:
+                collected[name], self._origins[kind, name] = item, plugin
+            elif not (isinstance(item, Property) and item.is_same(collected[name])):
                 first = self._origins[kind, name]
                 self._fail(plugin, f"its {kind} '{name}' repeats that of plugin '{first}'")
-            else:
-                collected[name], self._origins[kind, name] = item, plugin
         return collected
 
     @cached_property

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from molgauge.explanation import Explanation
-from molgauge.homologues import SeriesFit
+from molgauge.commands.explain import Explanation
+from molgauge.commands.library import Library
+from molgauge.commands.series import SeriesFit
 from molgauge.models import Model
 from molgauge.reports.audit import audit_report
 from molgauge.reports.comparison import comparison_report
 from molgauge.reports.evaluation import evaluation_report
 from molgauge.reports.explanation import explanation_report
+from molgauge.reports.library import library_report
 from molgauge.reports.model import model_report
 from molgauge.reports.series import series_report
 from molgauge.tables import atomic_path
@@ -16,7 +18,14 @@ from molgauge.validation import Audit, Comparison, Evaluation
 
 
 def report(
-    result: Evaluation | Comparison | Audit | Explanation | SeriesFit | Model,
+    result: Evaluation
+    | Comparison
+    | Audit
+    | Explanation
+    | list[Explanation]
+    | SeriesFit
+    | Library
+    | Model,
     path: str | Path | None = None,
 ) -> str:
     """One self-contained HTML page on a result or a model. With a `path`, it is also saved."""
@@ -29,6 +38,10 @@ def report(
             page = audit_report(result)
         case Explanation():
             page = explanation_report([result])
+        case list():
+            page = explanation_report(result)
+        case Library():
+            page = library_report(result)
         case SeriesFit():
             page = series_report(result)
         case Model():

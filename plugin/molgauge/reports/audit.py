@@ -7,7 +7,7 @@ import numpy as np
 from molgauge.reports import plots
 from molgauge.reports.canvas import BLUE, INK, RED, dots, plot
 from molgauge.reports.drawings import StructureCard
-from molgauge.reports.page import label, render
+from molgauge.reports.page import render
 from molgauge.reports.rows import row_titles
 from molgauge.validation import SUSPECT, Audit
 
@@ -17,7 +17,7 @@ _MOST_DRAWN = 24
 def audit_report(result: Audit) -> str:
     dataset, suspects = result.dataset, result.suspects.tolist()
     drawn, listed = suspects[:_MOST_DRAWN], suspects[_MOST_DRAWN:] + result.remarked
-    written = dataset.sheet.cells(dataset.target)
+    written = dataset.table.cells(dataset.target)
     cards = [
         StructureCard(
             str(result.smiles[row]),
@@ -48,7 +48,7 @@ def audit_report(result: Audit) -> str:
         threshold=SUSPECT,
         unchecked=int(np.isnan(result.scores).sum()),
         off_scale=int((np.isfinite(result.expected) & ~is_near).sum()),
-        figures=[plots.parity(groups, label(dataset.measured_property)), _scores(result)],
+        figures=[plots.parity(groups, dataset.measured_property.label), _scores(result)],
         cards=cards,
         others=others,
     )

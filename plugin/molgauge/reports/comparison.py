@@ -5,7 +5,7 @@ from typing import Any
 
 from molgauge.reports import plots
 from molgauge.reports.canvas import BLUE, GREY, INK, plot
-from molgauge.reports.page import label, render
+from molgauge.reports.page import render
 from molgauge.validation import Comparison
 
 _MOST_PARITY_PLOTS = 3
@@ -16,7 +16,7 @@ def comparison_report(result: Comparison) -> str:
     for line in [each for each in result.ranking if each.rank][:_MOST_PARITY_PLOTS]:
         points = plots.Points("", BLUE, dataset.values, result.predictions[line.estimator])
         caption = f"{line.rank}. {line.estimator}, on held-out rows."
-        figure = plots.parity([points], label(dataset.measured_property))
+        figure = plots.parity([points], dataset.measured_property.label)
         figures.append(replace(figure, caption=caption))
     return render("comparison", result=result, target=dataset.measured_property, figures=figures)
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from molgauge.commands.explain import explain
 from molgauge.contract import Verdict
-from molgauge.explanation import explain
 from molgauge.reports import plots
 from molgauge.reports.canvas import AMBER, BLUE, GREY, INK, RED, Figure, dots, guides, plot
 from molgauge.reports.drawings import StructureCard, drawing, largest_first
 from molgauge.reports.model import method
-from molgauge.reports.page import label, render, shown
+from molgauge.reports.page import render, shown
 from molgauge.reports.rows import row_titles
 from molgauge.validation import STATISTICS, Evaluation, Randomisation, statistics
 from molgauge.validation.evaluation import SIMILARITY
@@ -20,8 +20,8 @@ _EXPLAINED, _MOST_EXPLAINED_ATOMS = 4, 12
 
 
 def evaluation_report(result: Evaluation) -> str:
-    dataset, answer = result.dataset, result.assessment
-    quantity, held = label(dataset.measured_property), result.is_held_out
+    dataset, answer = result.dataset, result.prediction
+    quantity, held = dataset.measured_property.label, result.is_held_out
     groups = [_points(result, ~held, "training", GREY), _points(result, held, "held out", BLUE)]
     figures, rmse = [plots.parity(groups, quantity)], result.held_out["RMSE"]
     robustness = []
@@ -48,11 +48,11 @@ def evaluation_report(result: Evaluation) -> str:
 
 
 def _points(result: Evaluation, rows: Bools, name: str, colour: str) -> plots.Points:
-    return plots.Points(name, colour, result.dataset.values[rows], result.assessment.values[rows])
+    return plots.Points(name, colour, result.dataset.values[rows], result.prediction.values[rows])
 
 
 def _by_verdict(result: Evaluation) -> dict[str, dict[str, float]]:
-    answer, found = result.assessment, {}
+    answer, found = result.prediction, {}
     for verdict in Verdict:
         rows = result.is_held_out & (answer.verdicts == verdict)
         interval = answer.low[rows], answer.high[rows]
@@ -62,7 +62,7 @@ def _by_verdict(result: Evaluation) -> dict[str, dict[str, float]]:
 
 
 def _domain_figures(result: Evaluation) -> list[Figure]:
-    held, details, rmse = result.is_held_out, result.assessment.details, result.held_out["RMSE"]
+    held, details, rmse = result.is_held_out, result.prediction.details, result.held_out["RMSE"]
     points, figures = _points(result, held, "held out", BLUE), []
     evidence = result.model.evidence.get(result.dataset.measured_property.name)
     if evidence and "leverage" in evidence.examples.diagnostics and evidence.examples.smiles:
@@ -80,7 +80,7 @@ def _domain_figures(result: Evaluation) -> list[Figure]:
 
 @plot
 def _by_distance(axes: Any, result: Evaluation) -> str:
-    answer = result.assessment
+    answer = result.prediction
     standard = (result.dataset.values - answer.values) / (result.held_out["RMSE"] or 1)
     distance = 1 - answer.details[SIMILARITY]
     for verdict, colour in zip(Verdict, (BLUE, AMBER, RED), strict=False):
@@ -119,7 +119,7 @@ def _randomisation(axes: Any, shuffled: Randomisation) -> str:
 
 
 def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
-    data, answer, entries = result.dataset.measurements, result.assessment, largest_first(errors)
+    data, answer, entries = result.dataset.measurements, result.prediction, largest_first(errors)
     titles = row_titles(result.dataset, data.rows[entries].tolist())
     return [
         StructureCard(
@@ -130,7 +130,7 @@ def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
                 "predicted": answer.values[entry],
                 "domain": Verdict(answer.verdicts[entry]).name.lower(),
             },
-            answer.reasons.get(entry, [""])[0],
+            next(iter(answer.reasons[entry]), ""),
         )
         for entry, title in zip(entries, titles, strict=True)
     ]
@@ -138,10 +138,10 @@ def _worst(result: Evaluation, errors: Floats) -> list[StructureCard]:
 
 def _explained(result: Evaluation) -> list[Figure]:
     """A few small molecules, from a low value to a high one, with each atom's share."""
-    dataset, values = result.dataset, result.assessment.values
+    dataset, values = result.dataset, result.prediction.values
     molecules, name = dataset.measurements.molecules, dataset.measured_property.name
     suitable = np.flatnonzero(
-        (result.assessment.verdicts == Verdict.INSIDE)
+        (result.prediction.verdicts == Verdict.INSIDE)
         & ~molecules.is_polymer
         & (molecules.graphs.sizes <= _MOST_EXPLAINED_ATOMS)
     )

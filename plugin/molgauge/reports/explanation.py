@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.explanation import Explanation
+from molgauge.commands.explain import Explanation
 from molgauge.reports.drawings import StructureCard, drawing
 from molgauge.reports.page import render
 
@@ -21,6 +21,7 @@ def explanation_report(explanations: Sequence[Explanation]) -> str:
 def _section(found: Explanation) -> dict[str, Any]:
     shares = np.array([atom.contribution for atom in found.atoms]) if found.atoms else None
     is_drawn = bool(found.smiles) and not found.units
+    atoms = sorted(found.atoms, key=lambda atom: atom.number)
     neighbours = [
         StructureCard(
             each.smiles,
@@ -33,9 +34,9 @@ def _section(found: Explanation) -> dict[str, Any]:
         "found": found,
         "drawing": drawing(found.smiles, shares, (760, 320)) if is_drawn else None,
         "atoms": {
-            "atom": range(1, len(found.atoms) + 1),
-            "group": [atom.group for atom in found.atoms],
-            "contribution": [atom.contribution for atom in found.atoms],
+            "atom": [atom.number for atom in atoms],
+            "group": [atom.group for atom in atoms],
+            "contribution": [atom.contribution for atom in atoms],
         },
         "neighbours": neighbours,
         "units": [(fraction, _section(unit)) for fraction, unit in found.units],

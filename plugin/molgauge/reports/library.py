@@ -1,16 +1,16 @@
 """A first look at a virtual library."""
 
-from molgauge.enumeration import Library
+from molgauge.commands.library import Library
 from molgauge.inputs import TYPED_COLUMN
-from molgauge.prediction.columns import Columns
 from molgauge.reports.drawings import StructureCard
 from molgauge.reports.page import render
 
 _MOST_DRAWN = 48
 
 
-def library_report(library: Library, products: Columns) -> str:
-    """Draws the first of `products`. The counts are complete once the library has been run."""
+def library_report(library: Library) -> str:
+    """Draws the first products of a library that has been run."""
+    products = library.first
     positions = [name for name in products if name != TYPED_COLUMN]
     cards = [
         StructureCard(

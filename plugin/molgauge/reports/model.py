@@ -10,7 +10,7 @@ from molgauge.registry import Registry
 from molgauge.reports import plots
 from molgauge.reports.canvas import BLUE
 from molgauge.reports.drawings import StructureCard, largest_first
-from molgauge.reports.page import label, render
+from molgauge.reports.page import render
 
 
 def model_report(model: Model, registry: Registry | None = None) -> str:
@@ -41,8 +41,8 @@ def _held_out(model: Model, target: Property) -> dict[str, Any]:
     points = plots.Points("held out", BLUE, examples.measured, examples.held_out)
     rmse = float(np.sqrt(np.nanmean(points.errors**2)))
     figures = [
-        plots.parity([points], label(target)),
-        plots.residuals([points], label(target), rmse),
+        plots.parity([points], target.label),
+        plots.residuals([points], target.label, rmse),
     ]
     if "leverage" in examples.diagnostics:
         figures.append(plots.williams([(points, examples.diagnostics["leverage"])], rmse))

@@ -10,8 +10,6 @@ from typing import Any
 
 lazy import jinja2
 
-from molgauge.contract import Property
-
 
 def render(template: str, **values: Any) -> str:
     page: str = _environment().get_template(f"{template}.html").render(**values)
@@ -21,11 +19,6 @@ def render(template: str, **values: Any) -> str:
 def embedded(svg: str) -> str:
     """An address for `<img>`, inside which a drawing can neither run nor clash with another."""
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-
-
-def label(target: Property) -> str:
-    """Such as `boiling point (K)`."""
-    return target.name.replace("_", " ") + (f" ({target.unit})" if target.unit else "")
 
 
 def shown(value: Any, digits: int = 4) -> str:
@@ -59,6 +52,6 @@ def _environment() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(shown=shown, label=label, rows=_rows)
+    environment.filters.update(shown=shown, rows=_rows)
     environment.globals["version"] = version("molgauge")
     return environment

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from molgauge.contract import Table
+from molgauge.contract import DiagnosticTable
 from molgauge.reports.canvas import BLUE, GREY, INK, Figure, dots, guides, plot
 from molgauge_structures import Floats
 
@@ -64,7 +64,7 @@ def williams(axes: Any, groups: Sequence[tuple[Points, Floats]], rmse: float) ->
     )
 
 
-def diagnostics(tables: Mapping[str, Table]) -> list[Figure]:
+def diagnostics(tables: Mapping[str, DiagnosticTable]) -> list[Figure]:
     """Plots of the tables whose names say that they hold VIP scores or loadings."""
     figures = []
     for title, table in tables.items():

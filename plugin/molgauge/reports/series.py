@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.homologues import Curve, Series, SeriesFit
+from molgauge.commands.series import Curve, Series, SeriesFit
 from molgauge.reports.canvas import BLUE, INK, RED, dots, guides, plot
 from molgauge.reports.page import render
 

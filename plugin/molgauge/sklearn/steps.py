@@ -10,10 +10,10 @@ from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 lazy import pandas as pd
 
+from molgauge.commands.describe import describe
+from molgauge.commands.predict import predict
 from molgauge.contract import MolgaugeError, options_of
-from molgauge.description import describe
-from molgauge.inputs import Sheet, one_or_many
-from molgauge.prediction import predict
+from molgauge.inputs import InputTable, one_or_many
 from molgauge.registry import Registry
 from molgauge.training import train
 from molgauge.workers import Jobs
@@ -85,7 +85,7 @@ class MolgaugeRegressor(RegressorMixin, _Step):  # type: ignore[misc]
         if self.refused not in ("nan", "mean"):
             raise MolgaugeError(f"refused takes 'nan' or 'mean', not {self.refused!r}")
         self.model_ = train(
-            {"smiles": Sheet.of(X).structures(), "y": np.ravel(y).tolist()},
+            {"smiles": InputTable.of(X).structures(), "y": np.ravel(y).tolist()},
             self.estimator,
             "y",
             self.property,
@@ -106,7 +106,7 @@ class MolgaugeRegressor(RegressorMixin, _Step):  # type: ignore[misc]
     def predict_frame(self, X: Any) -> pd.DataFrame:
         """The whole of `molgauge.predict`: intervals, verdicts and the reasons for refusals."""
         check_is_fitted(self)
-        structures = Sheet.of(X).structures()
+        structures = InputTable.of(X).structures()
         return predict(structures, model=self.model_, jobs=self.jobs, registry=self.registry)
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -140,7 +140,7 @@ class DescriptorTransformer(TransformerMixin, _Step):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        structures = Sheet.of(X).structures()
+        structures = InputTable.of(X).structures()
         frame = describe(structures, self.names_, jobs=self.jobs, registry=self.registry)
         return np.array(frame.iloc[:, 1:], float)
 

@@ -7,6 +7,7 @@ from molgauge.tables.destinations import check_destination
 from molgauge.tables.measurements import numbers
 from molgauge.tables.origins import has_decimal_commas, line_numbers, row_faults, source_name
 from molgauge.tables.reading import TABLE_SUFFIXES, read_batches, read_table
+from molgauge.tables.records import record_columns
 from molgauge.tables.writing import write_batches
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "numbers",
     "read_batches",
     "read_table",
+    "record_columns",
     "row_faults",
     "source_name",
     "strings_table",

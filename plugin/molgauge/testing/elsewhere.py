@@ -7,16 +7,16 @@ from functools import cache
 from typing import Any
 
 from molgauge.workers import Workers
-from molgauge.workers.parcel import Parcel
+from molgauge.workers.task import Task
 
 
 class Elsewhere(Workers):
     def stream[Item, Result](
         self, function: Callable[[Item], Result], items: Iterable[Item], *_: Any, **__: Any
     ) -> Iterator[Result]:
-        parcel = Parcel(function)
+        task = Task(function)
         for item in items:
-            yield _other_process().submit(parcel, item).result()
+            yield _other_process().submit(task, item).result()
 
 
 @cache

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.contract import STANDARD_CELSIUS, Estimator, Property, Trainable
-from molgauge.inputs import Sheet
+from molgauge.commands.predict import predict
+from molgauge.contract import STANDARD_CELSIUS, Estimator, Measurements, Property, Trainable
+from molgauge.inputs import InputTable
 from molgauge.models import Model
-from molgauge.prediction import BoundModel, predict
+from molgauge.prediction import BoundModel
 from molgauge.registry import Registry
 from molgauge.testing.probes import SPELLINGS
-from molgauge.training import Measurements, fit_model
+from molgauge.training import fit_model, read_measurements
 from molgauge.workers import Jobs, Workers
 from molgauge_structures import Molecules
 
@@ -63,12 +64,12 @@ class Subject:
     def measurements(self) -> Measurements:
         targets = self.targets or self.kind.predicts[:1] or ["refractive_index"]
         if self.data is not None:
-            return Measurements.read(self.data, targets, registry=self.registry)
-        liquids = Sheet.of(LIQUIDS)
+            return read_measurements(self.data, targets, registry=self.registry)
+        liquids = InputTable.of(LIQUIDS)
         properties = [self.registry.property(target, or_new=True) for target in targets]
         columns = {each.name: _values(each, liquids) for each in properties}
         table = {"smiles": liquids.structures(), **columns}
-        return Measurements.read(table, list(columns), registry=self.registry)
+        return read_measurements(table, list(columns), registry=self.registry)
 
     def train(
         self,
@@ -93,7 +94,7 @@ class Subject:
         answer = predict(
             table, "all", model, temperature="celsius", jobs=jobs, registry=self.registry
         )
-        return answer.drop(columns=list(table))
+        return answer.drop(columns=[*table, "structure_used"])
 
     def answers(self, model: Model) -> Any:
         """To the probes, in one batch."""
@@ -107,15 +108,15 @@ class Subject:
         graphs, bound = probes.graphs, BoundModel(model, self.registry)
         instances = []
         for part in model.parts:
-            passed = np.where(probes.is_polymer, card.polymers, card.molecules)
+            passed = np.isin(probes.kinds, card.kinds)
             if part.elements is not None:
                 passed[graphs.molecule[~np.isin(graphs.element, part.elements)]] = False
-            estimator, _ = bound.estimator(part.targets[0].name)
+            estimator = bound.part(part.targets[0].name).estimator
             instances.append((estimator, Molecules(probes.take(passed).smiles[:])))
         return instances
 
 
-def _values(target: Property, liquids: Sheet) -> Any:
+def _values(target: Property, liquids: InputTable) -> Any:
     """For a property that the table lacks, the refractive indices are moved into its range.
 
     The kit tests no accuracy, so any values that follow the structure will do.

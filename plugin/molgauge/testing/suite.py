@@ -9,7 +9,7 @@ import pytest
 
 from molgauge.contract import Explainable, MolgaugeError, TemperatureAware
 from molgauge.models import Model, load_model
-from molgauge.prediction import ask, in_full
+from molgauge.prediction import normalised, predict_safely
 from molgauge.registry import Registry
 from molgauge.testing.comparing import TOLERANCE, contents, require_same, require_unchanged
 from molgauge.testing.elsewhere import Elsewhere
@@ -44,7 +44,7 @@ class Conformance:
             for estimator, molecules in subject.instances(model):
                 # Asked directly, since the host would hide a fault among the refusals.
                 with np.errstate(all="ignore"):
-                    answer = in_full(estimator.predict(molecules), len(molecules), estimator)
+                    answer = normalised(estimator.predict(molecules), len(molecules), estimator)
                 for flag in answer.flags:
                     if flag.reason == f"{estimator.id} gave no number":
                         smiles = molecules.take(flag.rows).smiles
@@ -80,8 +80,7 @@ class Conformance:
             for rows in (answered[:1], answered[-1:], np.arange(1, len(probes), 2)):
                 some = [probes[row] for row in rows]
                 require_same(subject.ask(model, some), whole, some, "in a small batch", rows)
-            are_registered = set(model.card.names) <= set(subject.registry.properties)
-            if issubclass(subject.kind, TemperatureAware) and are_registered:
+            if issubclass(subject.kind, TemperatureAware):
                 mixed = subject.ask(model, [*probes, probes[0]], celsius=[20] * len(probes) + [30])
                 require_same(mixed.iloc[:-1], whole, probes, "beside a warmer row")
 
@@ -89,7 +88,7 @@ class Conformance:
         for model in subject.models:
             for estimator, molecules in subject.instances(model):
                 before = contents(molecules)
-                ask(estimator, molecules)
+                predict_safely(estimator, molecules)
                 require_unchanged(before, molecules, "predict")
         if subject.is_trainable:
             measurements = subject.measurements()

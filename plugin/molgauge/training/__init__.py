@@ -1,7 +1,7 @@
 """Training: from a table of measurements to a calibrated model."""
 
-from molgauge.training.api import DataWarning, train
+from molgauge.training.api import plan_training, train
 from molgauge.training.fitting import fit_model
-from molgauge.training.measurements import Measurements
+from molgauge.training.reading import read_measurements
 
-__all__ = ["DataWarning", "Measurements", "fit_model", "train"]
+__all__ = ["fit_model", "plan_training", "read_measurements", "train"]

@@ -1,38 +1,37 @@
 """Fitting an estimator, and gathering the held-out evidence on which its model is trusted."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
 from molgauge.contract import (
+    TEMPERATURE,
     Adaptable,
-    Estimates,
-    Estimator,
-    Fit,
+    Measurements,
     MolgaugeError,
+    Prediction,
+    Property,
     Trainable,
-    Training,
     make_options,
 )
-from molgauge.models import Card, Evidence, Model, Part
-from molgauge.prediction import ask, in_full, joined
+from molgauge.models import Card, Evidence, Model
+from molgauge.prediction import PureComponents
 from molgauge.registry import Registry
-from molgauge.training.measurements import Measurements
-from molgauge.trust import Calibration, Domain, Examples
+from molgauge.training.reading import without_values
+from molgauge.training.trainer import Trainer
+from molgauge.uncertainty import Examples
 from molgauge.workers import Workers
-from molgauge_structures import Bools, Floats, Molecules, stop_interpreting
+from molgauge_structures import Kind, Molecules, stop_interpreting
 
-FEWEST_MOLECULES = 5
-FOLDS = 5
+_INVERTING_STEPS = 20
 
 
 def fit_model(
     measurements: Measurements,
-    estimator: str,
+    estimator: str | None,
     options: Mapping[str, Any] | None = None,
     *,
     seed: int = 0,
@@ -45,156 +44,91 @@ def fit_model(
     the model is quicker to make, and has intervals only if its estimator holds rows out itself.
     """
     registry = registry or Registry.installed()
-    kind = registry.estimator(estimator)
-    names = [each.name for each in measurements.properties]
-    check_suits(kind, names, start_from)
+    card = planned(estimator, measurements.properties, options, start_from, registry)
+    kind = registry.estimator(card.estimator)
     stop_interpreting()
     if not 0 <= seed < 2**31:
         raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
-    if not kind.polymers:
-        polymers = np.flatnonzero(measurements.molecules.is_polymer).tolist()
-        measurements = measurements.without(
-            dict.fromkeys(polymers, f"{estimator} takes no polymer")
-        )
-    is_polymer = measurements.molecules.is_polymer
-    card = Card(
-        estimator,
-        measurements.properties,
-        vars(make_options(kind.Options, options or {})),
-        molecules=not is_polymer.all(),
-        polymers=bool(is_polymer.any()),
-        trained=issubclass(kind, Trainable),
+    data = _at_reference(measurements, registry)
+    for each, is_taken in ((Kind.POLYMER, kind.polymers), (Kind.SALT, kind.salts)):
+        if not is_taken and len(rows := np.flatnonzero(data.molecules.kinds == each)):
+            data = data.without(
+                dict.fromkeys(rows.tolist(), f"{kind.id} takes no {each.name.lower()}")
+            )
+    kinds = {*data.molecules.kinds.tolist(), *(start_from.card.kinds if start_from else ())}
+    card = replace(
+        card,
+        molecules=Kind.MOLECULE in kinds,
+        polymers=Kind.POLYMER in kinds,
+        salts=Kind.SALT in kinds,
         seed=seed,
-        molgauge_version=version("molgauge"),
     )
-    fitter = _Fitter(card, registry, workers or Workers(1), start_from, calibrate)
+    trainer = Trainer(card, registry, workers or Workers(1), start_from, calibrate)
     parts, notes = [], []
     evidence: dict[str, Evidence] = {}
-    for group in [measurements] if kind.multi_target else map(measurements.of, names):
-        part, of_part, used = fitter.part(group)
+    for group in [data] if kind.multi_target else map(data.of, card.names):
+        part, of_part, used = trainer.part(group)
         parts.append(part)
         evidence |= of_part
         notes += used.notes()
     if start_from:
         notes += _overlaps(start_from, evidence)
-    scores = {name: _scores(each.examples) for name, each in evidence.items()}
-    for name in (name for name in names if calibrate and not evidence[name].calibration):
+    scores = {each.name: _scores(each, evidence[each.name].examples) for each in card.properties}
+    for name in (name for name in card.names if calibrate and not evidence[name].calibration):
         notes.append(f"{name}: too few held-out rows were answered to give intervals")
-    return Model(replace(card, scores=scores, notes=notes), tuple(parts), evidence)
+    return Model(
+        replace(card, scores=scores, notes=[*dict.fromkeys(notes)]), tuple(parts), evidence
+    )
 
 
-def check_suits(kind: type[Estimator], names: Sequence[str], start_from: Model | None) -> None:
-    """Whether an estimator can take these properties and this start, which needs no data."""
-    if kind.predicts and not set(names) <= set(kind.predicts):
+def planned(
+    estimator: str | None,
+    properties: Sequence[Property],
+    options: Mapping[str, Any] | None,
+    start_from: Model | None,
+    registry: Registry,
+) -> Card:
+    """The card as far as it needs no data, if the estimator suits the properties and the start."""
+    usual = start_from.card.estimator if start_from else None
+    kind = registry.estimator(estimator or usual or registry.default_estimator(properties[0]))
+    if kind.predicts and not {each.name for each in properties} <= set(kind.predicts):
         raise MolgaugeError(f"{kind.id} predicts only {', '.join(kind.predicts)}")
-    if start_from and not (issubclass(kind, Adaptable) and start_from.card.estimator == kind.id):
-        raise MolgaugeError(f"{kind.id} cannot go on from a {start_from.card.estimator} model")
-
-
-@dataclass(frozen=True)
-class _Fitter:
-    card: Card
-    registry: Registry
-    workers: Workers
-    start_from: Model | None
-    calibrate: bool
-
-    def part(self, data: Measurements) -> tuple[Part, dict[str, Evidence], Measurements]:
-        """One fit, the evidence for each of its targets, and the measurements that it used."""
-        _check_enough(data)
-        fit = self.fit(data, self.workers)
-        kept = ~np.isin(np.arange(len(data)), list(fit.left_out))
-        used = data.without(fit.left_out)
-        _check_enough(used)
-        elements = set(used.molecules.graphs.element.tolist())
-        if self.start_from:
-            elements.update(self._start(data).elements or ())
-        part = Part(data.properties, fit.state, sorted(elements), fit.tables)
-        held_out = self._held_out(data, fit, part)
-        evidence = {}
-        for column, target in enumerate(data.properties):
-            rows = kept & np.isfinite(data.values[:, column])
-            earlier = self.start_from.evidence.get(target.name) if self.start_from else None
-            evidence[target.name] = _evidence(data, fit, held_out, rows, column, earlier)
-        return part, evidence, used
-
-    def fit(self, data: Measurements, workers: Workers) -> Fit:
-        estimator = self.registry.instantiate(self.card, Part(data.properties))
-        training = Training(
-            data.molecules, data.values.copy(), self.card.seed, workers, calibrate=self.calibrate
+    if start_from and not (issubclass(kind, Adaptable) and usual == kind.id):
+        raise MolgaugeError(f"{kind.id} cannot go on from a {usual} model")
+    for each in (each for each in properties if each.derived):
+        raise MolgaugeError(
+            f"{each.name} is not learnt, but derived; train it under a name of your own"
         )
-        if self.start_from and isinstance(estimator, Adaptable):
-            outcome = estimator.adapt(replace(training, start=self._start(data).state))
-        else:
-            outcome = estimator.fit(training) if isinstance(estimator, Trainable) else {}
-        return outcome if isinstance(outcome, Fit) else Fit(outcome)
-
-    def _start(self, data: Measurements) -> Part:
-        assert self.start_from
-        wanted = {each.name for each in data.properties}
-        for part in self.start_from.parts:
-            if wanted & {target.name for target in part.targets}:
-                return part
-        return self.start_from.parts[0]
-
-    def _held_out(self, data: Measurements, fit: Fit, part: Part) -> Estimates:
-        estimator = self.registry.instantiate(self.card, part)
-        if fit.held_out:
-            return in_full(fit.held_out, len(data), estimator)
-        if not self.card.trained:
-            return ask(estimator, data.molecules)
-        pieces = [(np.arange(0), ask(estimator, data.molecules.take([])))]
-        if self.calibrate:
-            fold_of = Training(data.molecules, data.values, self.card.seed).folds(FOLDS)
-            folds = [fold_of == fold for fold in range(FOLDS)]
-            answers = self.workers.map(partial(self._refit, data), folds, "Calibrating")
-            pieces += [(np.flatnonzero(f), a) for f, a in zip(folds, answers, strict=True) if a]
-        return joined(pieces, len(data))
-
-    def _refit(self, data: Measurements, held_out: Bools) -> Estimates | None:
-        try:
-            fit = replace(self, calibrate=False).fit(data.take(~held_out), Workers(1))
-        except MolgaugeError:
-            return None  # four fifths were too few: the card's share answered shows it
-        estimator = self.registry.instantiate(self.card, Part(data.properties, fit.state))
-        return ask(estimator, data.molecules.take(held_out))
-
-
-def _check_enough(data: Measurements) -> None:
-    for target in data.properties:
-        known = data.of(target.name)
-        count = len(np.unique(known.molecules.graphs.skeleton_key)) if len(known) else 0
-        if count < FEWEST_MOLECULES:
-            problem = f"{target.name} needs at least {FEWEST_MOLECULES} molecules, and has {count}"
-            raise MolgaugeError(". ".join([problem, *known.notes()]))
-        if np.ptp(known.values) == 0:
-            raise MolgaugeError(f"every value of {target.name} is the same")
-
-
-def _evidence(
-    data: Measurements,
-    fit: Fit,
-    held_out: Estimates,
-    rows: Bools,
-    column: int,
-    earlier: Evidence | None,
-) -> Evidence:
-    assert held_out.spread is not None
-    molecules, measured = data.molecules.take(rows), data.values[rows, column]
-    predicted, spread = held_out.values[rows, column], held_out.spread[rows, column]
-    domain = Domain.of(molecules, measured)
-    novelty = domain.novelty(molecules, leave_out=True).scores
-    if earlier:  # what the start model learnt cannot be held out, now or later
-        predicted[earlier.domain.holds(molecules)] = np.nan
-        domain = replace(domain, keys=np.union1d(domain.keys, earlier.domain.keys))
-    answered = np.isfinite(predicted)
-    calibration = Calibration.fit(
-        *(each[answered] for each in (measured, predicted, spread, novelty))
+    return Card(
+        kind.id,
+        tuple(properties),
+        vars(make_options(kind.Options, options or {})),
+        trained=issubclass(kind, Trainable),
+        molgauge_version=version("molgauge"),
     )
-    diagnostics: dict[str, Floats] = {n: np.asarray(each)[rows] for n, each in fit.rows.items()}
-    return Evidence(
-        domain, calibration, Examples(molecules.smiles, measured, predicted, diagnostics)
-    )
+
+
+def _at_reference(data: Measurements, registry: Registry) -> Measurements:
+    """Estimators learn only temperature, so the relations are undone for the other conditions."""
+    stated = {
+        name: each for name, each in data.conditions.stated.items() if name != TEMPERATURE.name
+    }
+    if not stated:
+        return data
+    components = PureComponents.of(data.molecules, data.conditions, registry)
+    values, reasons = data.values.copy(), np.full(data.values.shape, "", object)
+    for target, measured, guess, why in zip(
+        data.properties, data.values.T, values.T, reasons.T, strict=True
+    ):
+        for _ in range(_INVERTING_STEPS):
+            found = components.related(target, Prediction.of(guess))
+            guess += (miss := np.nan_to_num(measured - found.values))
+            if (np.abs(miss) <= 1e-7 * np.abs(np.nan_to_num(measured))).all():
+                break
+        refused = np.flatnonzero(found.refused & np.isfinite(measured))
+        why[refused] = [each[0] for each in found.reasons[refused]]
+    conditions = data.conditions.changed(**dict.fromkeys(stated))
+    return without_values(replace(data, values=values, conditions=conditions), reasons)
 
 
 def _overlaps(start: Model, evidence: Mapping[str, Evidence]) -> Iterator[str]:
@@ -207,10 +141,18 @@ def _overlaps(start: Model, evidence: Mapping[str, Evidence]) -> Iterator[str]:
             )
 
 
-def _scores(examples: Examples) -> dict[str, float]:
-    errors = examples.held_out - examples.measured
-    errors = errors[np.isfinite(errors)]
-    scores = {"rows": len(examples.measured), "answered": len(errors) / len(examples.measured)}
-    if len(errors):
-        scores |= {"MAE": float(np.abs(errors).mean()), "RMSE": float(np.sqrt((errors**2).mean()))}
+def _scores(target: Property, examples: Examples) -> dict[str, float]:
+    """In the errors, each molecule counts once."""
+    answered = np.isfinite(examples.held_out)
+    scores = {"rows": len(answered), "answered": float(answered.mean())}
+    if answered.any():
+        _, molecule, rows = np.unique(np.array(examples.smiles)[answered], False, True, True)
+        errors, shares = np.abs(examples.held_out - examples.measured)[answered], 1 / rows[molecule]
+        scores["MAE"] = float(np.average(errors, weights=shares))
+        scores["RMSE"] = float(np.sqrt(np.average(errors**2, weights=shares)))
+        if target.logarithmic:
+            percent = 100 * errors / examples.measured[answered]
+            scores["median_percent"] = float(
+                np.quantile(percent, 0.5, weights=shares, method="inverted_cdf")
+            )
     return scores

@@ -1,12 +1,11 @@
-"""Bringing measurements to their property's unit, and noticing when they are not in it."""
+"""Noticing when measurements are not in the unit that they are said to be in."""
 
-import re
-import unicodedata
+from contextlib import suppress
 
 import numpy as np
 
-from molgauge.contract import MolgaugeError, Property
-from molgauge.prediction import Predictor, Rows
+from molgauge.contract import Measurements, MolgaugeError
+from molgauge.prediction import Predictor
 from molgauge.registry import Registry
 from molgauge_structures import Floats, Molecules
 
@@ -15,22 +14,15 @@ _MUCH_CLOSER = 3
 _FAR_OFF = 0.25
 
 
-def conversion(target: Property, unit: str) -> tuple[float, float] | None:
-    """(factor, offset) from a unit, however it is typed, if it is one of the property's."""
-    known = {target.unit: (1.0, 0.0), **target.other_units}
-    return next((each for name, each in known.items() if _plain(name) == _plain(unit)), None)
-
-
-def check_plausible(
-    target: Property, column: str, molecules: Molecules, values: Floats, registry: Registry
-) -> None:
+def check_plausible(column: str, data: Measurements, registry: Registry) -> None:
     """Stop if the values, as a whole, cannot be in the property's unit."""
+    [target], values = data.properties, data.values[:, 0]
     median = float(np.median(values))
     is_unusual = not target.typical[0] <= median <= target.typical[1]
     likely = None
     if is_unusual or target.other_units:
         sample = np.unique(np.linspace(0, len(values) - 1, _SAMPLE).astype(int))
-        expected = _expected(target, Molecules([molecules.smiles[row] for row in sample]), registry)
+        expected = _expected(data.take(sample), registry)
         known = np.isfinite(expected)
         if known.any():
             measured, expected = values[sample][known], expected[known]
@@ -55,16 +47,11 @@ def check_plausible(
         )
 
 
-def _expected(target: Property, molecules: Molecules, registry: Registry) -> Floats:
+def _expected(data: Measurements, registry: Registry) -> Floats:
     """What the default model says: 250 is a fine boiling point in K for butane, not for decane."""
-    try:
-        predictor = Predictor(target.name, registry=registry)
-    except MolgaugeError:
-        return np.full(len(molecules), np.nan)
-    return predictor.assess(Rows.of(molecules))[0].values
-
-
-def _plain(unit: str) -> str:
-    plain = unicodedata.normalize("NFKD", unit).lower()
-    plain = re.sub(r"[^a-z0-9/]|deg(rees?)?", "", plain)
-    return {"celsius": "c", "kelvin": "k", "fahrenheit": "f", "g/cc": "g/cm3"}.get(plain, plain)
+    with suppress(MolgaugeError):
+        predictor = Predictor(data.names, registry=registry)
+        if predictor.targets[0].is_same(data.properties[0]):
+            molecules = Molecules(data.molecules.smiles)
+            return predictor.assess(molecules, data.conditions, check=False).values
+    return np.full(len(data), np.nan)

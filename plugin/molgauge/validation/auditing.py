@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
-from molgauge.inputs import free_prefix
+from molgauge.columns import Columns, prefixed
 from molgauge.prediction import ModelSource
-from molgauge.prediction.columns import Columns
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.expectations import SUSPECT, Expectations, expectations
 from molgauge.validation.readings import Readings
@@ -62,11 +61,11 @@ class Audit:
 
     def columns(self) -> Columns:
         """What is appended to the user's table."""
-        return _columns(self.dataset.sheet.names, self.scores, self.remarks)
+        return _columns(self.dataset.table.names, self.scores, self.remarks)
 
     def frame(self) -> pd.DataFrame:
         """The user's table, with `audit_score` and `audit_note`."""
-        return self.dataset.sheet.frame_with(self.columns())
+        return self.dataset.table.frame_with(self.columns())
 
     @staticmethod
     def empty_columns(taken: Collection[Any] = ()) -> Columns:
@@ -81,7 +80,7 @@ def audit_rows(
     seed: int,
     workers: Workers,
 ) -> Audit:
-    readings = Readings.of(dataset)
+    readings = Readings(dataset)
     judged = expectations(readings, estimator, model, options, seed, workers)
     deviation, repeats = _repeats(readings, judged)
     residual = np.abs(readings.values - judged.values) / judged.scale
@@ -91,10 +90,10 @@ def audit_rows(
     columns = np.full((3, dataset.count), np.nan)
     columns[:, readings.rows] = scores, readings.values, judged.values
     smiles = np.full(dataset.count, None, object)
-    smiles[readings.rows] = readings.molecules.smiles
+    smiles[readings.rows] = readings.data.molecules.smiles
     return Audit(
         judged.judge,
-        judged.notes,
+        [*dataset.measurements.remarks, *judged.notes],
         scores=columns[0],
         remarks=_remarks(readings, judged, scores, repeats),
         smiles=smiles.tolist(),
@@ -122,15 +121,15 @@ def _remarks(
 
 
 def _repeats(readings: Readings, judged: Expectations) -> tuple[Floats, dict[int, str]]:
-    """How far each value lies from the median of its molecule, and with whom it disagrees.
+    """How far each value lies from the median of its repeats, and with whom it disagrees.
 
     A value that is impossible or in a wrong unit casts no doubt on the others.
     """
     credible = readings.is_possible
     credible[list(judged.wrong_units)] = False
     entries_of = defaultdict(list)
-    for entry, smiles in enumerate(readings.molecules.smiles):
-        entries_of[smiles].append(entry)
+    for entry, repeat in enumerate(readings.data.repeats.tolist()):
+        entries_of[repeat].append(entry)
     deviation, remarks = np.zeros(len(readings.rows)), {}
     for entries in (np.array(each) for each in entries_of.values() if len(each) > 1):
         values = readings.values[entries]
@@ -148,5 +147,4 @@ def _repeats(readings: Readings, judged: Expectations) -> tuple[Floats, dict[int
 
 def _columns(taken: Collection[Any], scores: Floats, notes: list[str | None]) -> Columns:
     by_suffix: Columns = {"_score": scores, "_note": np.array(notes, object)}
-    prefix = free_prefix(["audit"], by_suffix, taken)
-    return {prefix + suffix: values for suffix, values in by_suffix.items()}
+    return prefixed(["audit"], by_suffix, taken)

@@ -10,16 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 lazy import pandas as pd
 
-from molgauge.contract import MolgaugeError, make_options, unknown
-from molgauge.prediction.columns import Columns
+from molgauge.columns import Columns
+from molgauge.contract import Measurements, MolgaugeError, make_options, unknown
 from molgauge.tables.records import record_columns
-from molgauge.training import Measurements
 from molgauge.validation.dataset import Dataset
-from molgauge.validation.method import Method, assess
+from molgauge.validation.method import Method, values_of
 from molgauge.validation.splits import TRAINING, Partition, Split, groups
 from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
-from molgauge_structures import Bools, Floats, Ints
+from molgauge_structures import Bools, Floats, Ints, Kind
 
 _DRAWS = 1000
 _TAILS = 0.025, 0.975
@@ -31,7 +30,7 @@ class Standing(NamedTuple):
     rank: int | None
     estimator: str
     score: float
-    """The MAE, with a refused row counted as if the training median had been predicted."""
+    """The MAE over molecules. A refused row counts as if the training median were predicted."""
     score_low: float
     score_high: float
     rank_low: int | None
@@ -99,11 +98,12 @@ class _Outcome(NamedTuple):
 
 def applicable(dataset: Dataset) -> list[str]:
     """The estimators that can take this property, and these structures."""
-    name, polymers = dataset.measured_property.name, dataset.measurements.molecules.is_polymer
+    name, kinds = dataset.measured_property.name, set(dataset.measurements.molecules.kinds.tolist())
     return [
         kind.id
         for kind in dataset.registry.estimators.values()
-        if name in (kind.predicts or [name]) and (kind.polymers or not polymers.all())
+        if name in (kind.predicts or [name])
+        and kinds & {Kind.MOLECULE, Kind.POLYMER * kind.polymers, Kind.SALT * kind.salts}
     ]
 
 
@@ -137,7 +137,7 @@ def compare_estimators(
         raise MolgaugeError(f"no estimator answered any row. {ids[0]}: {_note(runs[0])}")
     ranking, baseline = _ranked(partition, ids, predictions, runs, seed)
     notes = [*partition.dataset.notes(), *partition.notes]
-    if not estimators and dataset.measured_property.name not in dataset.registry.properties:
+    if not estimators and not dataset.registry.declares(dataset.measured_property):
         notes.append(
             f"'{dataset.measured_property.name}' is taken as a property of your own, so the "
             "estimators made for particular properties were left out"
@@ -150,7 +150,7 @@ def _run(methods: list[Method], data: Measurements, task: tuple[int, Bools]) -> 
     method, fold = methods[task[0]], task[1]
     start = time.process_time()
     try:
-        answer = assess(method.fit(data.take(~fold)), data.molecules.take(fold))
+        answer = values_of(method.fit(data.take(~fold)), data.take(fold))
         values, refused = answer.values, np.flatnonzero(np.isnan(answer.values))
         problem = f"first refusal: {answer.reasons[refused[0]][0]}" if len(refused) else None
     except Exception as error:
@@ -175,9 +175,10 @@ def _ranked(
     answered = np.isfinite(predictions)
     scored, ranked = np.asarray(answered.any(axis=0)), np.asarray(answered.any(axis=1))
     losses = np.abs(measured - np.where(answered, predictions, guess))[:, scored]
-    scores = np.where(ranked, losses.mean(axis=1), np.inf)
-    molecules = partition.dataset.measurements.molecules.take(scored)
-    drawn = np.where(ranked, _bootstrap(losses, groups(molecules)[1], seed), np.inf)
+    data = partition.dataset.measurements.take(scored)
+    shares = data.shares[:, 0]
+    scores = np.where(ranked, np.average(losses, axis=1, weights=shares), np.inf)
+    drawn = np.where(ranked, _bootstrap(losses, shares, groups(data.molecules)[1], seed), np.inf)
     ranks, drawn_ranks = _ranks(scores), _ranks(drawn)
     wins = (drawn_ranks == 1) / (drawn_ranks == 1).sum(axis=1, keepdims=True)
     standings = []
@@ -194,14 +195,14 @@ def _ranked(
         line |= {name: own[name] for name in ("MAE", "RMSE", "answered")} | {"Q2": own["R2"]}
         line |= {"seconds": sum(fold.seconds for fold in runs[each]), "note": _note(runs[each])}
         standings.append(Standing(**line | {"estimator": ids[each]}))
-    return standings, float(np.abs(measured - guess)[scored].mean())
+    return standings, float(np.average(np.abs(measured - guess)[scored], weights=shares))
 
 
-def _bootstrap(losses: Floats, group: Ints, seed: int) -> Floats:
+def _bootstrap(losses: Floats, shares: Floats, group: Ints, seed: int) -> Floats:
     """Shape (draws, estimators): mean losses when whole molecules are drawn, alike for all."""
     random, count = np.random.default_rng(seed), group.max() + 1
     draws = (np.bincount(random.integers(count, size=count), None, count) for _ in range(_DRAWS))
-    return np.array([np.average(losses, axis=1, weights=times[group]) for times in draws])
+    return np.array([np.average(losses, axis=1, weights=times[group] * shares) for times in draws])
 
 
 def _ranks(scores: Floats) -> Ints:

@@ -1,29 +1,61 @@
 """A user's table with the one column of measurements that is being studied."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.contract import MolgaugeError, Property
-from molgauge.inputs import Sheet
-from molgauge.prediction import ModelSource, choose_routes
+from molgauge.contract import Measurements, Property
+from molgauge.inputs import InputTable, Stated
+from molgauge.prediction import ALL_PROPERTIES, ModelSource, choose_routes
 from molgauge.registry import Registry
-from molgauge.training import Measurements
-from molgauge.training.units import conversion
+from molgauge.training.api import limited_to
+from molgauge.training.reading import possible_only, read_targets
+from molgauge.training.targets import Target, find_targets
 from molgauge_structures import Floats
 
 
 @dataclass(frozen=True)
+class Study:
+    """What is to be done with a column, which tells the property where its heading does not."""
+
+    offered: Sequence[Property] = ()
+    assumed: Sequence[Property] = ()
+
+    @classmethod
+    def of_model(cls, model: ModelSource | None, registry: Registry) -> Study:
+        """The column holds the property that it names, or else the model's usual one."""
+        every, usual = (
+            choose_routes(registry, n, [model] if model else []) for n in ([ALL_PROPERTIES], [])
+        )
+        return cls([route.target for route in every], [route.target for route in usual])
+
+    @classmethod
+    def of_estimator(cls, estimator: str, registry: Registry) -> Study:
+        limits = limited_to(estimator, registry)
+        return cls(limits, limits if len(limits) == 1 else ())
+
+    def target(
+        self, column: str, property: str | None, unit: str | None, registry: Registry
+    ) -> Target:
+        return find_targets(
+            [column], property or None, unit or None, registry, self.offered, self.assumed
+        )[0]
+
+
+@dataclass(frozen=True)
 class Dataset:
-    sheet: Sheet
+    table: InputTable
     target: str
     """The name of the column of measurements."""
     unit: str
     """That column's unit. `measurements` are in the property's."""
     structure_column: str
     measurements: Measurements
+    readings: Measurements
+    """The same with the impossible values too, which an audit must score."""
     registry: Registry
 
     @classmethod
@@ -32,19 +64,24 @@ class Dataset:
         data: Any,
         target: str,
         property: str | None = None,
+        study: Study = Study(),
         *,
         unit: str | None = None,
         column: str | None = None,
+        sheet: str | None = None,
         registry: Registry | None = None,
+        **conditions: Stated,
     ) -> Dataset:
-        """Without `property` the target's name tells it, and any new name is the user's own."""
-        registry, sheet = registry or Registry.installed(), Sheet.of(data, column)
-        column = sheet.structure_column(column)
-        measurements = Measurements.read(
-            sheet, [target], property or None, unit=unit or None, column=column, registry=registry
+        registry = registry or Registry.installed()
+        table = InputTable.of(data, column, sheet=sheet, registry=registry)
+        found = study.target(table.name(target), property, unit, registry)
+        column = table.structure_column(column, registry)
+        readings = read_targets(
+            table, [found], registry, study.offered, column=column, **conditions
         )
-        unit = unit or measurements.properties[0].unit
-        return cls(sheet, sheet.name(target), unit, column, measurements, registry)
+        return cls(
+            table, found.column, found.unit, column, possible_only(readings), readings, registry
+        )
 
     @property
     def measured_property(self) -> Property:
@@ -67,7 +104,7 @@ class Dataset:
     @property
     def conversion(self) -> tuple[float, float]:
         """(factor, offset) from the column's unit to the property's."""
-        return conversion(self.measured_property, self.unit) or (1.0, 0.0)
+        return self.measured_property.conversion(self.unit) or (1.0, 0.0)
 
     def notes(self) -> list[str]:
         notes = self.measurements.notes()
@@ -81,15 +118,3 @@ class Dataset:
         column = np.full(self.count, blank, values.dtype)
         column[self.measurements.rows] = values
         return column
-
-
-def property_for(model: ModelSource | None, target: str, registry: Registry | None = None) -> str:
-    """The property that a column is compared with: the one it names, or else the model's."""
-    registry = registry or Registry.installed()
-    named = registry.property(target, or_new=True).name
-    if named in registry.properties:
-        return named
-    offered = [r.property.name for r in choose_routes(registry, [], [model] if model else [])]
-    if named not in offered and len(offered) > 1:
-        raise MolgaugeError(f"say which of {', '.join(offered)} the column '{target}' holds")
-    return named if named in offered else offered[0]

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 lazy import pandas as pd
 
-from molgauge.contract import Flag, Verdict
-from molgauge.inputs import free_prefix
+from molgauge.columns import Columns, prefixed, rounded
+from molgauge.contract import Flag, Prediction, Verdict
 from molgauge.models import Model
-from molgauge.prediction import Assessment
-from molgauge.prediction.columns import Columns, prediction_columns, rounded
+from molgauge.prediction import prediction_columns
 from molgauge.tables.records import record_columns
 from molgauge.validation.criteria import Criterion
 from molgauge.validation.dataset import Dataset
@@ -21,7 +20,7 @@ from molgauge.validation.statistics import STATISTICS, Scores
 from molgauge_structures import Bools, Floats, Ints
 
 SIMILARITY = "similarity to training"
-"""Among an assessment's details: of a molecule to the nearest one that its model carries."""
+"""Among a prediction's details: of a molecule to the nearest one that its model carries."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class Evaluation:
     """The model of the training side; after cross-validation, of all rows."""
     dataset: Dataset = field(repr=False)
     folds: Ints = field(repr=False)
-    assessment: Assessment = field(repr=False)
+    prediction: Prediction = field(repr=False)
     """For each measurement: held out if it ever was, and otherwise fitted."""
 
     def __str__(self) -> str:
@@ -90,20 +89,21 @@ class Evaluation:
     def columns(self) -> Columns:
         """What is appended to the user's table."""
         dataset = self.dataset
-        rows = Assessment.blank(dataset.count)
-        rows.place(dataset.measurements.rows, self.assessment)
-        rows.flag(Flag([row], Verdict.REFUSED, why) for row, why in dataset.unused.items())
+        rows = Prediction.assembled(dataset.count, [(dataset.measurements.rows, self.prediction)])
+        rows = rows.flagged(
+            Flag([row], Verdict.REFUSED, why) for row, why in dataset.unused.items()
+        )
         measured = dataset.spread_out(dataset.values)
         folds = dataset.spread_out(self.folds, TRAINING)
-        return _rows(dataset.measured_property.stem, dataset.sheet.names, rows, measured, folds)
+        return _rows(dataset.measured_property.stem, dataset.table.names, rows, measured, folds)
 
     def frame(self) -> pd.DataFrame:
         """The user's table, with each row's prediction, residual and side of the split."""
-        return self.dataset.sheet.frame_with(self.columns())
+        return self.dataset.table.frame_with(self.columns())
 
     @staticmethod
     def empty_columns(stem: str, taken: Collection[Any] = ()) -> Columns:
-        return _rows(stem, taken, Assessment.blank(0), np.zeros(0), np.arange(0))
+        return _rows(stem, taken, Prediction.of([]), np.zeros(0), np.arange(0))
 
     @staticmethod
     def empty_statistics_columns() -> Columns:
@@ -123,10 +123,8 @@ def _criteria(records: Sequence[Criterion]) -> Columns:
 
 
 def _rows(
-    stem: str, taken: Collection[Any], rows: Assessment, measured: Floats, folds: Ints
+    stem: str, taken: Collection[Any], rows: Prediction, measured: Floats, folds: Ints
 ) -> Columns:
-    nothing = np.zeros(len(folds), bool)
-    predicted = prediction_columns(rows, nothing, nothing)
     is_cross_validation = folds.max(initial=0) > 0
     sides = np.array(
         [
@@ -141,10 +139,9 @@ def _rows(
     )
     sides[np.isnan(measured)] = None
     by_suffix = {
-        **{suffix: predicted[suffix] for suffix in ("_pred", "_low", "_high", "_domain")},
+        **prediction_columns(rows, ("pred", "interval", "domain")),
         "_residual": rounded(measured - rows.values),
         "_set": sides,
-        "_note": predicted["_note"],
+        "_note": rows.notes,
     }
-    prefix = free_prefix([stem, f"{stem}_validation"], by_suffix, taken)
-    return {prefix + suffix: values for suffix, values in by_suffix.items()}
+    return prefixed([stem, f"{stem}_validation"], by_suffix, taken)

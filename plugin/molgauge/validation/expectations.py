@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.contract import MolgaugeError
+from molgauge.contract import TEMPERATURE, Conditions, Measurements, MolgaugeError
 from molgauge.prediction import ModelSource, Predictor
-from molgauge.prediction.choosing import DEFAULT_PROPERTY
-from molgauge.validation.method import Method, assess, fitted_predictor, model_of
+from molgauge.validation.method import Method, fitted_predictor, model_of, models_by_kind, values_of
 from molgauge.validation.readings import Readings
 from molgauge.validation.seen import seen_by
 from molgauge.workers import Workers
@@ -47,8 +46,7 @@ def expectations(
     workers: Workers,
 ) -> Expectations:
     target, registry = readings.dataset.measured_property, readings.dataset.registry
-    default = target.default_estimator or registry.property(DEFAULT_PROPERTY).default_estimator
-    method = Method(estimator or str(default), options, seed, registry)
+    method = Method(estimator or registry.default_estimator(target), options, seed, registry)
     if model or not method.learns:
         return _of_fitted(readings, model or method.estimator, options)
     own = partial(_of_own, readings, method, workers)
@@ -88,7 +86,7 @@ def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectation
     if target.other_units and target.default_estimator:
         # From a table that is half in °C and half in K, nothing could be learnt that tells which.
         with suppress(MolgaugeError):
-            shipped = assess(fitted_predictor(readings.dataset, None, None), readings.molecules)
+            shipped = values_of(fitted_predictor(readings.dataset, None, None), readings.data)
             sound[list(readings.wrong_units(shipped.values))] = False
     for _ in range(_MOST_FITS):
         found = trusting(sound)
@@ -99,20 +97,19 @@ def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectation
 
 
 def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectations:
-    molecules, name = readings.molecules, readings.dataset.measured_property.name
-    answer, seen = assess(predictor, molecules), seen_by(predictor, molecules)
-    values = answer.values
-    refusals = {row: why[0] for row, why in answer.reasons.items() if np.isnan(values[row])}
-    held_out: dict[str, float] = {}
-    for polymers in np.unique(molecules.is_polymer[seen]).tolist():
-        examples = model_of(predictor, polymers).evidence[name].examples
-        held_out |= zip(examples.smiles, examples.held_out, strict=True)
-    for row, smiles in enumerate(molecules.smiles):
-        if smiles in held_out and row not in refusals:
-            values[row], seen[row] = held_out[smiles], False
-            if np.isnan(values[row]):
-                refusals[row] = "a model of the other molecules cannot predict it"
-    estimator = model_of(predictor, molecules.is_polymer.all()).card.estimator
+    molecules = readings.data.molecules
+    answer, seen = values_of(predictor, readings.data), seen_by(predictor, molecules)
+    shifts = _held_out_shifts(predictor, readings.data, seen)
+    is_carried = np.not_equal(shifts, 0)
+    is_ratio = readings.dataset.measured_property.logarithmic
+    values = answer.values * np.exp(shifts) if is_ratio else answer.values + shifts
+    seen &= ~is_carried
+    unanswered = np.flatnonzero(np.isnan(values)).tolist()
+    alone = ("a model of the other molecules cannot predict it",)
+    refusals = {
+        row: (answer.reasons[row] if answer.refused[row] else alone)[0] for row in unanswered
+    }
+    estimator = model_of(predictor, molecules).card.estimator
     errors = np.abs(readings.values - values)
     if not np.isfinite(errors[readings.is_possible]).any():
         raise MolgaugeError(f"{estimator} checked no row: {refusals[min(refusals)]}")
@@ -131,6 +128,28 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     judge = f"{estimator}, trained on the other rows" if is_own else f"a fitted {estimator} model"
     wrong_units = {row: how for row, how in slips.items() if errors[row] > SUSPECT * scale[row]}
     return Expectations(judge, values, scale, refusals, wrong_units, notes)
+
+
+def _held_out_shifts(predictor: Predictor, data: Measurements, seen: Bools) -> Floats:
+    """How the answers for the molecules that a model carries would move, had it not seen them.
+
+    It holds a held-out value for each of its own rows; the one nearest in temperature counts.
+    """
+    shifts, logarithmic = np.zeros(len(data)), data.properties[0].logarithmic
+    for of_kind, _, evidence in models_by_kind(predictor, data.molecules):
+        rows, examples = np.flatnonzero(of_kind & seen), evidence.examples
+        molecules = data.molecules.take(rows)
+        nearest = examples.rows_of(molecules.smiles, data.conditions.celsius[rows])
+        rows, molecules, nearest = (
+            rows[nearest >= 0],
+            molecules.take(nearest >= 0),
+            nearest[nearest >= 0],
+        )
+        stated = {} if examples.celsius is None else {TEMPERATURE.name: examples.celsius[nearest]}
+        fitted = predictor.assess(molecules, Conditions(len(rows), stated), check=False).values
+        held_out = examples.held_out[nearest]
+        shifts[rows] = np.log(held_out / fitted) if logarithmic else held_out - fitted
+    return shifts
 
 
 def _scale(readings: Readings, errors: Floats, width: Floats, slips: list[int]) -> Floats:

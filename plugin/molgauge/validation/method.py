@@ -1,20 +1,19 @@
 """An estimator with its settings: all that is done again, from nothing, in each fold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from molgauge.contract import MolgaugeError, Trainable
-from molgauge.models import Model
-from molgauge.prediction import Assessment, ModelSource, Predictor, Rows
+from molgauge.contract import Measurements, MolgaugeError, Prediction, Trainable
+from molgauge.models import Evidence, Model
+from molgauge.prediction import ModelSource, Predictor
 from molgauge.registry import Registry
-from molgauge.training import Measurements, fit_model
-from molgauge.training.units import conversion
+from molgauge.training import fit_model
 from molgauge.validation.dataset import Dataset
 from molgauge.workers import Workers
-from molgauge_structures import Floats, Molecules
+from molgauge_structures import Bools, Kind, Molecules
 
 
 @dataclass(frozen=True)
@@ -52,15 +51,28 @@ def fitted_predictor(
 ) -> Predictor:
     target = dataset.measured_property
     predictor = Predictor(target.name, model, options=options, registry=dataset.registry)
-    its_own = predictor.routes[0].property
-    if target.unit and its_own.unit and conversion(its_own, target.unit) != (1, 0):
+    [its_own] = predictor.targets
+    if target.unit and its_own.unit and its_own.conversion(target.unit) != (1, 0):
         raise MolgaugeError(f"the model predicts in {its_own.unit}, not in {target.unit}")
     return predictor
 
 
-def assess(predictor: Predictor, molecules: Molecules, celsius: Floats | None = None) -> Assessment:
-    return predictor.assess(Rows.of(molecules), celsius)[0]
+def values_of(predictor: Predictor, data: Measurements) -> Prediction:
+    """Without the property's check, which changes no value."""
+    return predictor.assess(data.molecules, data.conditions, check=False)
 
 
-def model_of(predictor: Predictor, polymers: bool | np.bool_ = False) -> Model:
-    return predictor.bound(predictor.routes[0], bool(polymers)).model
+def model_of(predictor: Predictor, molecules: Molecules) -> Model:
+    """The model for plain molecules, unless there are none."""
+    return predictor.routes[0].model(Kind(int(molecules.kinds.min()))).model
+
+
+def models_by_kind(
+    predictor: Predictor, molecules: Molecules
+) -> Iterator[tuple[Bools, Model, Evidence]]:
+    """The rows of each kind, if their model has evidence for the property."""
+    route = predictor.routes[0]
+    for kind in np.unique(molecules.kinds):
+        model = route.model(Kind(kind)).model
+        if evidence := model.evidence.get(route.target.name):
+            yield molecules.kinds == kind, model, evidence

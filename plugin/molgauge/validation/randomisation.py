@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from molgauge.contract import MolgaugeError, Training
-from molgauge.training import Measurements
-from molgauge.validation.method import Method, assess
+from molgauge.contract import Measurements, MolgaugeError, Training
+from molgauge.validation.method import Method, values_of
 from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
 from molgauge_structures import Floats
@@ -64,7 +63,7 @@ def _shuffled(method: Method, data: Measurements, index: int) -> tuple[float, fl
         predictor = method.fit(replace(data, values=values).take(~held))
     except MolgaugeError:
         return correlation, np.nan, np.nan  # it found nothing in the noise, or too few rows
-    predicted = assess(predictor, data.molecules).values
+    predicted = values_of(predictor, data).values
     return (
         correlation,
         statistics(y[~held], predicted[~held])["R2"],

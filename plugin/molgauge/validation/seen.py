@@ -8,18 +8,17 @@ lazy from rdkit.Chem import rdEnumerateStereoisomers
 
 from molgauge.models import Evidence
 from molgauge.prediction import Predictor
-from molgauge.validation.method import model_of
+from molgauge.validation.method import models_by_kind
 from molgauge_structures import BadStructure, Bools, Molecules
 
 _MOST_STEREOISOMERS = 64
 
 
 def seen_by(predictor: Predictor, molecules: Molecules) -> Bools:
-    name, seen = predictor.routes[0].property.name, np.zeros(len(molecules), bool)
-    for polymers in np.unique(molecules.is_polymer).tolist():
-        model, rows = model_of(predictor, polymers), molecules.is_polymer == polymers
-        if model.card.trained and name in model.evidence:
-            seen[rows] = _seen(model.evidence[name], molecules.take(rows))
+    seen = np.zeros(len(molecules), bool)
+    for rows, model, evidence in models_by_kind(predictor, molecules):
+        if model.card.trained:
+            seen[rows] = _seen(evidence, molecules.take(rows))
     return seen
 
 

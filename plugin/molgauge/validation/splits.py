@@ -58,7 +58,7 @@ class Split:
     def of(self, dataset: Dataset, seed: int = 0) -> Partition:
         if not 0 <= seed < 2**31:
             raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
-        if self.how not in SPLITS and self.how in dataset.sheet.names:  # such as `kfold`
+        if self.how not in SPLITS and self.how in dataset.table.names:  # such as `kfold`
             return replace(self, how=f"{COLUMN}{self.how}").of(dataset, seed)
         name = self._name.removeprefix(COLUMN)
         partition = self._named(dataset, seed) if self._name in SPLITS else _given(dataset, name)
@@ -149,7 +149,7 @@ def _whole_scaffolds(molecules: Molecules, wanted: int, random: np.random.Genera
 
 def _given(dataset: Dataset, column: str) -> Partition:
     try:
-        cells = dataset.sheet.cells(column)
+        cells = dataset.table.cells(column)
     except MolgaugeError as error:
         raise MolgaugeError(f"{unknown('split', column, SPLITS)}, or a column: {error}") from None
     labels = [str(cells[row]).strip().lower() for row in dataset.measurements.rows]

@@ -12,13 +12,13 @@ lazy from distributed import Client, KilledWorker
 lazy from distributed.comm import CommClosedError
 
 from molgauge.errors import MolgaugeError
-from molgauge.workers.parcel import Delivery, Parcel
+from molgauge.workers.task import Delivery, Task
 
 CONNECT_SECONDS = 10
 
 
 @contextmanager
-def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
+def on_cluster(address: str, task: Task) -> Iterator[Delivery]:
     """Leaving the block cancels whatever is still to do."""
     with _connect(address) as client:
 
@@ -27,8 +27,8 @@ def on_cluster(address: str, parcel: Parcel) -> Iterator[Delivery]:
 
         if not client.nthreads():
             logging.getLogger("molgauge").warning("Waiting for a worker to join %s", address)
-        # As a task, the parcel travels once, and outlives any worker that holds it.
-        sent = client.submit(_opened, parcel, _plugin_versions(), pure=False)
+        # As a task, the task travels once, and outlives any worker that holds it.
+        sent = client.submit(_opened, task, _plugin_versions(), pure=False)
         try:
             yield Delivery(partial(client.get_executor().submit, _run, sent), capacity)
         except KilledWorker as error:
@@ -53,17 +53,17 @@ def _connect(address: str) -> Any:
     return client
 
 
-def _opened(parcel: Parcel, versions: dict[str, str]) -> tuple[Parcel, dict[str, str]]:
-    return parcel, versions
+def _opened(task: Task, versions: dict[str, str]) -> tuple[Task, dict[str, str]]:
+    return task, versions
 
 
-def _run(sent: tuple[Parcel, dict[str, str]], item: Any) -> Any:
+def _run(sent: tuple[Task, dict[str, str]], item: Any) -> Any:
     """Another version has other shipped models, and would give other numbers."""
-    parcel, versions = sent
+    task, versions = sent
     for name, version in versions.items():
         if (theirs := _plugin_versions().get(name, "none")) != version:
             raise MolgaugeError(f"{name} is {version} here, but a worker has {theirs}")
-    return parcel(item)
+    return task(item)
 
 
 @cache

@@ -12,19 +12,19 @@ from functools import cache, partial
 
 lazy import loky
 
-from molgauge.workers.parcel import Delivery, Parcel
+from molgauge.workers.task import Delivery, Task
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @contextmanager
-def in_pool(count: int, parcel: Parcel) -> Iterator[Delivery]:
+def in_pool(count: int, task: Task) -> Iterator[Delivery]:
 
     pool = loky.get_reusable_executor(
         count, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),)
     )
     try:
-        yield Delivery(partial(pool.submit, parcel), lambda: count)
+        yield Delivery(partial(pool.submit, task), lambda: count)
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise

@@ -11,8 +11,8 @@ from typing import Any
 from molgauge.errors import MolgaugeError
 from molgauge.progress import Progress, ProgressBar, no_progress
 from molgauge.workers.cluster import on_cluster
-from molgauge.workers.parcel import Parcel, on_one_thread
 from molgauge.workers.pool import cores, in_pool
+from molgauge.workers.task import Task, on_one_thread
 
 _POLL_SECONDS = 0.5
 _SECONDS_WORTH_A_POOL = 3
@@ -93,7 +93,7 @@ class Workers:
         if ahead and not self.scheduler and self.count == 1:
             yield from ((item, on_one_thread(function, item)) for item in chain(ahead, items))
         elif ahead:
-            yield from self._in_parallel(Parcel(function), chain(ahead, items), report)
+            yield from self._in_parallel(Task(function), chain(ahead, items), report)
 
     def _while_quick[Item, Result](
         self, function: Callable[[Item], Result], items: deque[Item], size: Callable[[Item], int]
@@ -109,11 +109,11 @@ class Workers:
             yield item, result
 
     def _in_parallel[Item](
-        self, parcel: Parcel, items: Iterator[Item], report: Callable[[], None]
+        self, task: Task, items: Iterator[Item], report: Callable[[], None]
     ) -> Iterator[tuple[Item, Any]]:
         pending: deque[tuple[Item, Future[Any]]] = deque()
         address = self.scheduler
-        with on_cluster(address, parcel) if address else in_pool(self.count, parcel) as delivery:
+        with on_cluster(address, task) if address else in_pool(self.count, task) as delivery:
             while True:
                 room = max(3 * delivery.capacity() - len(pending), 0)
                 pending += [(item, delivery.submit(item)) for item in islice(items, room)]

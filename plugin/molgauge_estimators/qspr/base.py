@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from molgauge import (
+    DiagnosticTable,
     Estimates,
     Estimator,
     Fit,
@@ -14,7 +15,6 @@ from molgauge import (
     Molecules,
     MolgaugeError,
     State,
-    Table,
     Training,
     Verdict,
     option,
@@ -107,7 +107,7 @@ class DescriptorEstimator(Estimator):
         self,
         sample: Sample,
         state: State,
-        tables: Mapping[str, Table],
+        tables: Mapping[str, DiagnosticTable],
         diagnostics: Sequence[str],
     ) -> Fit:
         """`diagnostics` names the details of an answer that are kept for the training rows."""

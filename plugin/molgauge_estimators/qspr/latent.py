@@ -8,7 +8,7 @@ lazy from scipy.spatial import KDTree
 lazy from scipy.spatial.distance import pdist
 lazy from scipy.stats import f
 
-from molgauge import MolgaugeError, Table, local_error
+from molgauge import DiagnosticTable, MolgaugeError, local_error
 from molgauge_estimators.linear import equation_table
 from molgauge_estimators.qspr import reliability
 from molgauge_estimators.qspr.sample import Sample
@@ -85,7 +85,9 @@ class LatentModel(NamedTuple):
         )
 
 
-def fit_latent(sample: Sample, columns: Ints, count: int) -> tuple[LatentModel, dict[str, Table]]:
+def fit_latent(
+    sample: Sample, columns: Ints, count: int
+) -> tuple[LatentModel, dict[str, DiagnosticTable]]:
     """A model and its tables. With a `count` of 0, leave-one-out chooses the latent variables."""
     own = sample.inputs
     columns = columns[np.isfinite(own.deviation[columns])]
@@ -148,7 +150,7 @@ def _off_plane(x: Floats, rotations: Floats, loadings: Floats) -> Floats:
 
 def _equation(
     names: list[str], model: LatentModel, refits: Refits, mean: Floats, deviation: Floats
-) -> Table:
+) -> DiagnosticTable:
     """In the descriptors' own units, with the jackknife's standard errors."""
     size = len(model.squares) - 1
     intercepts = np.r_[model.mean, refits.intercepts[size]]
@@ -157,7 +159,7 @@ def _equation(
     return equation_table(names, values, np.sqrt((len(others) - 1) * np.var(others, axis=0)))
 
 
-def _loadings(names: list[str], found: Components, deviation: float) -> Table:
+def _loadings(names: list[str], found: Components, deviation: float) -> DiagnosticTable:
     loadings = np.column_stack([found.loadings, found.response_loadings / deviation])
     columns = {f"LV{number}": each.tolist() for number, each in enumerate(loadings, 1)}
     return {"variable": [*names, "response"], **columns}

@@ -7,13 +7,13 @@ from itertools import product
 import numpy as np
 
 from molgauge import (
+    DiagnosticTable,
     Estimates,
     Fit,
     Flag,
     Molecules,
     MolgaugeError,
     State,
-    Table,
     Training,
     Verdict,
     option,
@@ -105,7 +105,7 @@ class MultilayerPerceptron(StepwiseEstimator):
             "linear": linear.equation._asdict(),
             "mean leverage": float(linear.leverage.mean()),
         }
-        table: Table = {
+        table: DiagnosticTable = {
             "hidden": [hidden for hidden, _ in settings],
             "decay": [decay for _, decay in settings],
             "early-stopping RMSE": errors,

@@ -44,8 +44,8 @@ def test_a_state_that_is_not_data_cannot_be_saved(value):
 
 
 def test_a_newer_format_asks_for_an_upgrade(model):
-    newer = with_member(model.to_bytes(), "format.json", json.dumps({"molgauge_format": 2}))
-    with pytest.raises(MolgaugeError, match="format 2, from a newer molgauge"):
+    newer = with_member(model.to_bytes(), "format.json", json.dumps({"molgauge_format": 99}))
+    with pytest.raises(MolgaugeError, match="format 99, from a newer molgauge"):
         molgauge.load_model(newer)
 
 

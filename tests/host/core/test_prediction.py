@@ -4,10 +4,9 @@ import pytest
 from rdkit import Chem
 
 import molgauge
-from molgauge import MolgaugeError
-from molgauge.prediction import streaming
+from molgauge import MolgaugeError, calculator
 
-SUFFIXES = ["pred", "low", "high", "domain", "model", "in_training", "note"]
+SUFFIXES = ["pred", "low", "high", "domain", "model", "in_training", "note", "measured", "source"]
 
 
 class Length(molgauge.Estimator):
@@ -24,7 +23,7 @@ def test_the_users_frame_comes_back_untouched(model, registry):
     result = molgauge.predict(frame, model=model, registry=registry)
     pd.testing.assert_frame_equal(result[list(frame)], before)
     pd.testing.assert_frame_equal(frame, before)
-    assert list(result)[3:] == [f"refractive_index_{suffix}" for suffix in SUFFIXES]
+    assert list(result)[3:] == ["structure_used", *(f"refractive_index_{end}" for end in SUFFIXES)]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +36,7 @@ def test_any_form_of_input(data, registry_with):
 
 
 def test_no_rows_give_all_the_columns(model, registry):
-    assert molgauge.predict([], model=model, registry=registry).shape == (0, 8)
+    assert molgauge.predict([], model=model, registry=registry).shape == (0, 11)
 
 
 def test_chained_predictors_overwrite_nothing(model, registry):
@@ -85,8 +84,8 @@ def test_an_estimators_fault_costs_only_its_own_rows(on_ethane, note, registry_w
 def test_workers_and_batches_change_nothing(model, registry, liquids, monkeypatch):
     smiles = ["", *liquids["smiles"]]
     whole = molgauge.predict(smiles, model=model, registry=registry, jobs=1)
-    monkeypatch.setattr(streaming, "BATCH_ROWS", 20)
-    monkeypatch.setattr(streaming, "_ROWS_WORTH_A_POOL", 100)
+    monkeypatch.setattr(calculator.Calculator, "batch_rows", 20)
+    monkeypatch.setattr(calculator, "_ROWS_WORTH_A_POOL", 100)
     spread = molgauge.predict(smiles, model=model, registry=registry, jobs=2)
     pd.testing.assert_frame_equal(whole, spread)
 
@@ -106,8 +105,8 @@ def test_copolymers_are_blended_by_weight_and_say_so(train, registry):
     cases = {
         "0.75;0.25": None,
         "75 ; 25": None,
-        "": "needs a column",
-        "0.5": "1 weight",
+        "": "needs its fractions",
+        "0.5": "1 fractions",
         "1;1": "add up",
     }
     frame = {"smiles": ["*CC*.*CC(*)Cl"] * len(cases), "w": list(cases)}

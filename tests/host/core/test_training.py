@@ -7,8 +7,8 @@ import pytest
 
 import molgauge
 from molgauge import MolgaugeError
-from molgauge.training import Measurements
-from molgauge.trust import Calibration
+from molgauge.training import read_measurements
+from molgauge.uncertainty import Calibration, Covariates
 
 
 def test_every_unused_row_is_accounted_for(train, liquids):
@@ -41,7 +41,7 @@ def test_targets_with_gaps_are_fitted_apart(train, registry, liquids):
 @pytest.mark.parametrize("unit", ["°C", "C", "degC", "celsius"])
 def test_a_unit_is_converted(unit):
     data = {"smiles": ["CCO", "CCCCCC"], "bp": [78.3, 68.7]}
-    values = Measurements.read(data, "bp", "boiling_point", unit=unit).values
+    values = read_measurements(data, "bp", "boiling_point", unit=unit).values
     np.testing.assert_allclose(values.ravel(), [351.45, 341.85])
 
 
@@ -51,12 +51,12 @@ def test_a_unit_is_converted(unit):
 )
 def test_boiling_points_in_celsius_stop_the_run(smiles, values):
     with pytest.raises(MolgaugeError, match="looks like °C"):
-        Measurements.read({"smiles": smiles, "bp": values}, "bp", "boiling_point")
+        read_measurements({"smiles": smiles, "bp": values}, "bp", "boiling_point")
 
 
 def test_gases_may_boil_low():
     data = {"smiles": ["CC", "CCC", "C=C"], "boiling_point_K": [184.6, 231.1, 169.4]}
-    assert len(Measurements.read(data, "boiling_point_K")) == 3
+    assert len(read_measurements(data, "boiling_point_K")) == 3
 
 
 @pytest.mark.parametrize(
@@ -88,13 +88,14 @@ def test_intervals_cover_new_molecules(train, registry, liquids):
     assert 0.9 <= rows["refractive_index"].between(low, high).mean() < 1
 
 
-def test_calibration_follows_the_sign_that_predicts_the_error():
+def test_calibration_follows_the_covariate_that_predicts_the_error():
     random = np.random.default_rng(0)
     spread, novelty = np.exp(random.normal(size=8000)), random.random((8000, 5))
     errors, values = random.normal(size=8000) * spread, np.full(8000, 10.0)
-    signs = values, spread, novelty
-    calibration = Calibration.fit((values + errors)[:4000], *(each[:4000] for each in signs))
-    covered = (np.abs(errors) <= calibration.half_width(*signs))[4000:]
+    rows = Covariates(values, spread, novelty, np.zeros(8000))
+    known = Covariates(*(each[:4000] for each in rows))
+    low, high, _ = Calibration.fit((values + errors)[:4000], known, np.arange(4000)).assess(rows)
+    covered = ((low <= values + errors) & (values + errors <= high))[4000:]
     for part in (spread[4000:] < 0.7, spread[4000:] > 1.5):
         assert covered[part].mean() == pytest.approx(0.95, abs=0.025)
 

@@ -12,9 +12,8 @@ from distributed import Client, LocalCluster
 from tests.nodes.runners import OnArrow
 
 import molgauge
-from molgauge import MolgaugeError, Workers
+from molgauge import MolgaugeError, Workers, predict_parts
 from molgauge.cli import main
-from molgauge.prediction import predict_parts
 from molgauge.workers import cluster as cluster_module
 from molgauge.workers import spreading
 

@@ -1,12 +1,13 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 import molgauge
-from molgauge import MolgaugeError
+from molgauge import MolgaugeError, predict_parts
 from molgauge.cli import main
-from molgauge.prediction import parts as parts_module
-from molgauge.prediction import predict_parts
+from molgauge.inputs import files as parts_module
 
 
 @pytest.fixture
@@ -14,9 +15,9 @@ def written(monkeypatch):
     """The names of the parts that get read."""
     names, read = [], parts_module.read_batches
 
-    def spy(path, column):
-        names.append(path.name)
-        return read(path, column)
+    def spy(path, column, **more):
+        names.append(Path(path).name)
+        return read(path, column, **more)
 
     monkeypatch.setattr(parts_module, "read_batches", spy)
     return names
@@ -97,7 +98,7 @@ def test_only_earlier_outputs_are_overwritten(parts, tmp_path):
 
 
 def test_an_interrupted_run_says_what_it_kept(parts, tmp_path, monkeypatch):
-    def interrupt(path, column):
+    def interrupt(path, column, **more):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(parts_module, "read_batches", interrupt)

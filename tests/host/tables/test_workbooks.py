@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from molgauge.contract import MolgaugeError
-from molgauge.inputs import Sheet
+from molgauge.inputs import InputTable
 from molgauge.tables import read_table, workbooks, write_batches
 
 SAVED = Path(__file__).with_name("workbooks")
@@ -16,7 +16,7 @@ SOLVENTS = {"id": ["007", "008"], "SMILES": ["CCO", "Cc1ccccc1"], "n": [1.361, 1
 
 @pytest.mark.parametrize("name", ["solvents.xls", "solvents.ods"])
 def test_other_spreadsheets_are_read_below_their_title(name):
-    assert Sheet.of(str(SAVED / name)).table.to_pydict() == SOLVENTS
+    assert InputTable.of(str(SAVED / name)).table.to_pydict() == SOLVENTS
 
 
 def test_a_workbook_that_unpacks_to_an_absurd_size_is_refused(tmp_path, monkeypatch):

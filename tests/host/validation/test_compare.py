@@ -32,7 +32,7 @@ def test_the_ranking(chains, toys):
 def test_the_folds_are_those_of_evaluate(chains, toys):
     compared = molgauge.compare(chains, "y", estimators="carbons", seed=3, **toys)
     alone = molgauge.evaluate(chains, "y", estimator="carbons", permutations=0, seed=3, **toys)
-    assert compared.predictions["carbons"] == pytest.approx(alone.assessment.values)
+    assert compared.predictions["carbons"] == pytest.approx(alone.prediction.values)
 
 
 def test_noise_has_no_clear_winner(chains, toys):

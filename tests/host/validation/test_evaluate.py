@@ -9,7 +9,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import molgauge
 from molgauge import Evaluation, MolgaugeError
-from molgauge.trust import Examples
+from molgauge.uncertainty import Examples
 
 
 def test_leave_one_out_is_scikit_learns(chains, toys):
@@ -132,7 +132,6 @@ def test_progress_can_cancel(chains, toys):
     [
         ({"estimator": "carbons", "model": "carbons"}, "not both"),
         ({"split": "random"}, "for an estimator to train"),
-        ({"estimator": "carbons", "temperature": 25}, "a temperature is for"),
         ({"estimator": "carbons", "permutations": 10**6}, "from 0 to 1,000"),
         ({"estimator": "carbons", "seed": -1}, "the seed"),
     ],

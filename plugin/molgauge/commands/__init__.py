@@ -1,0 +1,1 @@
+"""A module for each command, which Python, the command line and KNIME all share."""

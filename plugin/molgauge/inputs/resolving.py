@@ -1,0 +1,107 @@
+"""From cells to structures: as they are written, or else by name."""
+
+from collections.abc import Callable, Sequence
+
+from rdkit import rdBase
+
+from molgauge.contract import Refusal, Resolver
+from molgauge.contract.faults import by_halves
+from molgauge.registry import Registry
+from molgauge_structures import BadStructure, NotAStructure, Structure, read_structure
+
+PLUS = " + "
+_LONGEST_NAME = 2000
+
+
+def read_cells(cells: Sequence[object], resolvers: Sequence[Resolver]) -> list[Structure | Refusal]:
+    """What each cell holds. Text is a name only if it is no structure; ` + ` joins a blend."""
+    texts = dict.fromkeys(cell for cell in cells if isinstance(cell, str))
+    blends = {text: text.split(PLUS) for text in texts if PLUS in text and _may_be_name(text)}
+    pieces = [text for text in texts if text not in blends] + [*each for each in blends.values()]
+    with rdBase.BlockLogs():
+        found = _read_texts(pieces, resolvers)
+        found |= {text: _blend(each, found) for text, each in blends.items()}
+        return [found[cell] if isinstance(cell, str) else _read(cell) for cell in cells]
+
+
+def written(found: Structure | Refusal) -> str | None:
+    """As canonical SMILES, the components in the order given."""
+    if isinstance(found, Refusal):
+        return None
+    # A salt has a dot of its own.
+    return (PLUS if any("." in each for each in found.labelled) else ".").join(found.labelled)
+
+
+def recogniser(registry: Registry | None) -> Callable[[str], bool]:
+    """Tells whether a text is a name that some resolver knows."""
+
+    def recognise(text: str) -> bool:
+        [answer] = _resolved([text], (registry or Registry.installed()).resolvers).values()
+        return isinstance(answer, str)
+
+    return recognise
+
+
+def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, Structure | Refusal]:
+    found: dict[str, Structure | Refusal] = {}
+    names = []
+    for text in dict.fromkeys(texts):
+        try:
+            found[text] = read_structure(text)
+        except BadStructure as error:
+            found[text] = Refusal(str(error))
+            if isinstance(error, NotAStructure) and _may_be_name(text):
+                names.append(text)
+    homonyms = frozenset[str]().union(*(resolver.homonyms for resolver in resolvers))
+    for text in homonyms.intersection(found):
+        if isinstance(structure := found[text], Structure):
+            note = f"{text} was read as SMILES; if you meant the name, write it out"
+            found[text] = structure._replace(notes=(*structure.notes, note))
+    for text, answer in _resolved(names, resolvers).items():
+        if answer is not None:
+            found[text] = _read(answer) if isinstance(answer, str) else answer
+    return found
+
+
+def _resolved(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, str | Refusal | None]:
+    """The first structure or final refusal, and else the first refusal."""
+    answers: dict[str, str | Refusal | None] = dict.fromkeys(texts)
+    for resolver in resolvers:
+        texts = [text for text in texts if not _is_settled(answers[text])]
+        for text, answer in _asked(resolver, texts).items():
+            answers[text] = answer if _is_settled(answer) else answers[text] or answer
+    return answers
+
+
+def _asked(resolver: Resolver, texts: list[str]) -> dict[str, str | Refusal | None]:
+    def ask(rows: Sequence[int]) -> dict[str, str | Refusal | None]:
+        some = [texts[row] for row in rows]
+        return dict(zip(some, resolver.resolve([text.strip() for text in some]), strict=True))
+
+    pieces, faults = by_halves(lambda rows: ask(rows.tolist()), len(texts))
+    failed = {texts[row]: Refusal(f"{resolver.name} failed: {why}") for row, why in faults.items()}
+    return {**piece for _, piece in pieces} | failed
+
+
+def _is_settled(answer: str | Refusal | None) -> bool:
+    return answer.final if isinstance(answer, Refusal) else isinstance(answer, str)
+
+
+def _may_be_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and "\n" not in text.strip()
+
+
+def _read(cell: object) -> Structure | Refusal:
+    try:
+        return read_structure(cell)
+    except BadStructure as error:
+        return Refusal(str(error))
+
+
+def _blend(texts: list[str], found: dict[str, Structure | Refusal]) -> Structure | Refusal:
+    structures = []
+    for text in texts:
+        if isinstance(structure := found[text], Refusal):
+            return Refusal(f"{text.strip()}: {structure.reason}")
+        structures.append(structure)
+    return Structure(*(sum(fields, ()) for fields in zip(*structures, strict=True)))

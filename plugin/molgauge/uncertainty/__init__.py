@@ -1,0 +1,23 @@
+"""Applicability domain and uncertainty: verdicts, intervals and the nearest measurements."""
+
+from molgauge.uncertainty.calibration import Calibration, Covariates
+from molgauge.uncertainty.consensus import (
+    CONSENSUS_RULES,
+    consensus_weights,
+    local_error,
+    weighted_consensus,
+)
+from molgauge.uncertainty.domain import Domain, Novelty
+from molgauge.uncertainty.neighbours import Examples
+
+__all__ = [
+    "CONSENSUS_RULES",
+    "Calibration",
+    "Covariates",
+    "Domain",
+    "Examples",
+    "Novelty",
+    "consensus_weights",
+    "local_error",
+    "weighted_consensus",
+]

@@ -1,0 +1,141 @@
+"""95 % intervals from held-out errors, wider where the model knows less."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+lazy from scipy.optimize import minimize
+
+from molgauge.contract import Flag, Verdict
+from molgauge_structures import Floats, Ints
+
+COVERAGE = 0.95
+FEWEST_MOLECULES = 19
+"""With fewer held-out errors, even the largest bounds less than 95 % of new ones."""
+BORDERLINE_RATIO, OUTSIDE_RATIO = 2, 4
+_SHRINKAGE = 20.0
+_FOLDS = 10
+
+
+class Covariates(NamedTuple):
+    """What the size of an error may depend on, for each row."""
+
+    values: Floats
+    spread: Floats
+    novelty: Floats
+    """Shape (rows, scores)."""
+    celsius: Floats
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """half-width = `typical` * exp(`weights` . (covariates - `centre`)), no weight being negative.
+
+    The weights give each error's expected size, and are fitted to the held-out errors. Each error
+    is then divided by its expected size, and `typical` is the 95th percentile of these ratios.
+    """
+
+    magnitude_floor: float
+    spread_floor: float
+    centre: Floats
+    weights: Floats
+    typical: float
+    usual_celsius: float | None = None
+    """The median temperature. The distance from it is the last covariate."""
+    usual_value: float | None = None
+    """For a logarithmic property, the median. Errors are then those of ln(value / median)."""
+
+    @classmethod
+    def fit(
+        cls, measured: Floats, held_out: Covariates, molecule: Ints, logarithmic: bool = False
+    ) -> Calibration | None:
+        """Rows with the same `molecule` together count as one."""
+        _, molecule, rows = np.unique(molecule, return_inverse=True, return_counts=True)
+        if len(rows) < FEWEST_MOLECULES:
+            return None
+        usual = (
+            float(np.median(held_out.celsius)),
+            float(np.median(measured)) if logarithmic else None,
+        )
+        measured = _on_scale(measured, usual[1])
+        errors, shares = np.abs(measured - _on_scale(held_out.values, usual[1])), 1 / rows[molecule]
+        floors = _floor(0.2 * np.abs(measured)), _floor(0.1 * held_out.spread)
+        table = _table(held_out, *floors, *usual)
+        centre = np.median(table, axis=0)
+        table -= centre
+        ratios = errors / _held_out_scales(table, errors, shares, molecule % _FOLDS)
+        level = math.ceil((len(rows) + 1) * COVERAGE - 1e-9) / len(rows) - 1e-9
+        typical = np.quantile(ratios, level, weights=shares, method="inverted_cdf")
+        return cls(*floors, centre, _weights(table, errors, shares), float(typical), *usual)
+
+    def assess(self, rows: Covariates) -> tuple[Floats, Floats, list[Flag]]:
+        """The ends of each interval, and verdicts on those that are unusually wide."""
+        floors = self.magnitude_floor, self.spread_floor
+        table = _table(rows, *floors, self.usual_celsius, self.usual_value)
+        terms = (table - self.centre) * self.weights
+        half_width = self.typical * np.exp(terms.sum(axis=1))
+        # A large value may have a large error; only what the model does not know counts here.
+        flags = list(_too_wide(np.exp(terms[:, 1:].sum(axis=1))))
+        if self.usual_value is None:
+            return rows.values - half_width, rows.values + half_width, flags
+        factor = np.exp(np.minimum(half_width, 100))
+        return rows.values / factor, rows.values * factor, flags
+
+
+def _too_wide(ratio: Floats) -> Iterator[Flag]:
+    reason = "the interval is over {} times as wide as is usual for this model"
+    outside = ratio > OUTSIDE_RATIO
+    yield Flag(outside, Verdict.OUTSIDE, reason.format(OUTSIDE_RATIO))
+    borderline = (ratio > BORDERLINE_RATIO) & ~outside
+    yield Flag(borderline, Verdict.BORDERLINE, reason.format(BORDERLINE_RATIO))
+
+
+def _on_scale(values: Floats, usual_value: float | None) -> Floats:
+    return values if usual_value is None else np.log(values / usual_value)
+
+
+def _floor(values: Floats) -> float:
+    return float(np.median(values)) or 1.0
+
+
+def _table(
+    rows: Covariates,
+    magnitude_floor: float,
+    spread_floor: float,
+    usual_celsius: float | None,
+    usual_value: float | None,
+) -> Floats:
+    magnitude = np.log(np.abs(_on_scale(rows.values, usual_value)) + magnitude_floor)
+    distance = [] if usual_celsius is None else [np.log1p(abs(rows.celsius - usual_celsius) / 50)]
+    return np.column_stack([magnitude, np.log(rows.spread + spread_floor), rows.novelty, *distance])
+
+
+def _held_out_scales(table: Floats, errors: Floats, shares: Floats, fold_of: Ints) -> Floats:
+    """Weights flatter the errors that they were fitted to, which narrows a small set's interval."""
+    scales = np.empty(len(errors))
+    for rows in (fold_of == fold for fold in range(_FOLDS)):
+        scales[rows] = np.exp(table[rows] @ _weights(table[~rows], errors[~rows], shares[~rows]))
+    return scales
+
+
+def _weights(table: Floats, errors: Floats, shares: Floats) -> Floats:
+    """Maximum likelihood for Laplace errors, shrunk so that a small set gets a near-even width."""
+    deviation = table.std(axis=0)
+    scale = np.where(deviation > 1e-9, deviation, np.inf)
+    standard = table / scale
+    errors = np.minimum(errors, np.quantile(errors, 0.99))  # the worst are misprints
+    errors = errors / (errors.mean() or 1.0)
+
+    def cost(parameters: Floats) -> tuple[float, Floats]:
+        weights = parameters[1:]
+        log_scale = parameters[0] + standard @ weights
+        ratio = errors * np.exp(-np.clip(log_scale, -30, 30))
+        pull = shares * (1 - ratio)
+        gradient = np.r_[pull.sum(), pull @ standard + 2 * _SHRINKAGE * weights]
+        return float(shares @ (log_scale + ratio) + _SHRINKAGE * weights @ weights), gradient
+
+    bounds = [(-10, 10)] + [(0, 2)] * table.shape[1]
+    best = minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    return np.asarray(best[1:] / scale)
