@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import molgauge
-from molgauge import Descriptor, Estimator, Molecules, Property, State, Training
+from molgauge import Blends, Descriptor, Estimator, Molecules, Property, State, Training
 from molgauge_structures import Floats
 
 
@@ -50,6 +50,10 @@ def halogen_share(molecules: Molecules) -> list[float]:
     ]
 
 
+def by_volume(blends: Blends) -> Floats:
+    return blends.total(blends.volume_fractions * blends.pure.values)
+
+
 @molgauge.hookimpl
 def molgauge_estimators() -> list[type[Estimator]]:
     return [Ridge]
@@ -62,14 +66,14 @@ def molgauge_descriptors() -> list[Descriptor]:
 
 @molgauge.hookimpl
 def molgauge_properties() -> list[Property]:
-    surface_tension = Property(
-        "surface_tension",
-        unit="mN/m",
-        stem="surface_tension_mN_m",
-        conditions="liquid against air, 20 °C",
-        possible=(0, 1000),
-        typical=(5, 100),
-        other_units={"dyn/cm": (1.0, 0.0), "N/m": (1000.0, 0.0)},
+    permittivity = Property(
+        "permittivity",
+        title="relative permittivity",
+        conditions="static, of the liquid",
+        possible=(1, 200),
         polymers=False,
+        varies_with_temperature=True,
+        check=molgauge.relations.check_liquid,
+        mixing=by_volume,
     )
-    return [surface_tension]
+    return [permittivity]

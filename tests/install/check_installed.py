@@ -90,7 +90,7 @@ def test_every_property_and_estimator_has_its_shipped_model():
 def test_the_example_plugin_is_listed():
     plugins = json.loads(run(MOLGAUGE, "list", "plugins", "--json"))
     assert {each["name"]: each["errors"] for each in plugins} == {"built-in": [], "example": []}
-    assert "surface_tension" in column(run(MOLGAUGE, "list", "properties"), "name")
+    assert "permittivity" in column(run(MOLGAUGE, "list", "properties"), "name")
     shares = run(MOLGAUGE, "describe", "ClCCCl", "-d", "HalogenShare")
     assert column(shares, "HalogenShare") == ["0.5"]
 

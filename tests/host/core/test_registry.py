@@ -90,3 +90,11 @@ def test_no_plugin_goes_before_the_built_in_one(mark):
     hook = molgauge.hookimpl(**{mark: True})(lambda: [molgauge.Property("density")])
     registry = molgauge.Registry({"pushy": SimpleNamespace(molgauge_properties=hook)})
     assert registry.property("density").unit == "g/cm³"
+
+
+def test_a_plugin_may_declare_a_property_that_has_since_been_built_in():
+    same = molgauge.Property("surface_tension", "mN/m", "surface_tension_mN_m")
+    plugin = SimpleNamespace(molgauge_properties=molgauge.hookimpl(lambda: [same]))
+    registry = molgauge.Registry({"older": plugin})
+    assert registry.errors() == {}
+    assert registry.property("surface_tension").varies_with_temperature
