@@ -1,6 +1,8 @@
 """The `molgauge` command. It holds no logic: each subcommand calls the host's functions."""
 
+import io
 import signal
+import sys
 import threading
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
@@ -35,6 +37,14 @@ class _Commands(click.Group):
 
     def get_command(self, context: click.Context, name: str) -> Any:
         return import_module(f"molgauge.cli.{_MODULES[name]}").command if name in _MODULES else None
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        """A pipe gets UTF-8, as every table does. A terminal shows what it can."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(
+                encoding=None if sys.stdout.isatty() else "utf-8", errors="replace"
+            )
+        return super().main(*arguments, **settings)
 
     def invoke(self, context: click.Context) -> Any:
         """What the user can mend is one line, not a traceback."""

@@ -15,7 +15,7 @@ from molgauge.contract import MolgaugeError, Verdict
 from molgauge.inputs import TABLE_ENDINGS, input_tables, one_or_many
 from molgauge.prediction import ModelSource, Predictor
 from molgauge.registry import Registry
-from molgauge.tables import atomic_path, write_batches
+from molgauge.tables import atomic_path, can_write, write_batches
 from molgauge.workers import Jobs, Workers
 
 # Readers of partitioned data pass over names that start with either mark.
@@ -168,6 +168,7 @@ def _parts(inputs: Sequence[str | Path], folder: Path, request: str) -> Iterator
     real = {source.resolve() for source in sources}
     for source in sources:
         name, status = source.relative_to(shared), source.stat()
+        name = name if can_write(name) else name.with_name(f"{name.name}.csv")
         stamp = f"{request} {source} {status.st_size} {status.st_mtime_ns}"
         part = _PartFile(source, folder, name, hashlib.sha256(stamp.encode()).hexdigest())
         if part.output.resolve() in real:
@@ -189,6 +190,7 @@ def _files(path: Path, output_folder: Path) -> list[Path]:
         for entry in sorted(path.iterdir())
         if not entry.name.startswith(_HIDDEN) and entry.resolve() != output_folder
         if entry.is_dir() or entry.name.lower().endswith(TABLE_ENDINGS)
+        if entry.suffix.lower() not in (".json", ".zip")  # beside tables, these are seldom tables
         if not (entry / _RECORDS).is_dir()  # another run's outputs would repeat every row
         for file in _files(entry, output_folder)
     ]

@@ -15,7 +15,14 @@ from molgauge.contract import MolgaugeError
 from molgauge.inputs.files import TYPED_COLUMN, is_file_name
 from molgauge.inputs.resolving import recogniser
 from molgauge.registry import Registry
-from molgauge.tables import has_decimal_commas, named_column, numbers, read_table, structure_column
+from molgauge.tables import (
+    has_decimal_commas,
+    named_column,
+    numbers,
+    read_table,
+    row_faults,
+    structure_column,
+)
 from molgauge_structures import Floats
 
 _SAMPLE = 50
@@ -73,7 +80,11 @@ class InputTable:
 
     def numbers(self, wanted: str) -> tuple[Floats, dict[int, str]]:
         """A column's values, NaN where there is none, and the reason for each such row."""
-        return numbers(self.cells(wanted), wanted, decimal_commas=has_decimal_commas(self.table))
+        cells, faults = self.cells(wanted), row_faults(self.table)
+        if faults:  # their cells may be shifted, and must not sway how the others are read
+            cells = [None if row in faults else cell for row, cell in enumerate(cells)]
+        values, reasons = numbers(cells, wanted, has_decimal_commas(self.table))
+        return values, reasons | faults
 
     def structure_column(self, wanted: str | None = None, registry: Registry | None = None) -> str:
         """The column of structures, or else of names that a resolver knows."""

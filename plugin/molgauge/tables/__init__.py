@@ -3,7 +3,7 @@
 from molgauge.tables.arrays import strings_table, with_columns
 from molgauge.tables.atomic import atomic_path
 from molgauge.tables.columns import named_column, structure_column
-from molgauge.tables.destinations import check_destination
+from molgauge.tables.destinations import can_write, check_destination
 from molgauge.tables.measurements import numbers
 from molgauge.tables.origins import has_decimal_commas, line_numbers, row_faults, source_name
 from molgauge.tables.reading import TABLE_SUFFIXES, read_batches, read_table
@@ -13,6 +13,7 @@ from molgauge.tables.writing import write_batches
 __all__ = [
     "TABLE_SUFFIXES",
     "atomic_path",
+    "can_write",
     "check_destination",
     "has_decimal_commas",
     "line_numbers",

@@ -9,7 +9,7 @@ from functools import cache
 from molgauge.errors import MolgaugeError, unknown
 from molgauge.tables.cells import CAS, GAPS, Recogniser, is_structure, is_substance
 
-MOL_BLOCK = "molblock"
+MOL_BLOCK, UNDERSTOOD = "molblock", "structure_used"
 
 _KIND = "(canonical|connectivity|standard|std|rdkit|cx|p)*"
 # In order of preference: a table that has two of these describes one molecule twice.
@@ -78,7 +78,10 @@ def structure_column(
     def filled(name: str) -> list[object]:
         return [cell for cell in sample(name)[:_SAMPLE] if str(cell).strip() not in GAPS]
 
-    found = next(filter(None, _candidates(headings, filled, recognise)), [])
+    # An earlier run's result is the last resort: the cells that it came from may have changed.
+    earlier = [name for name in headings if folded(UNDERSTOOD) in headings[name]]
+    own = {name: heading for name, heading in headings.items() if name not in earlier}
+    found = next(filter(None, _candidates(own, filled, recognise)), earlier[-1:])
     if len(found) > 1:
         raise MolgaugeError(f"the structures could be in {_either(found)}; name the column to use")
     if not found:

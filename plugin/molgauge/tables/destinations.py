@@ -30,6 +30,11 @@ _MORE_THAN_A_TABLE = (
 )
 
 
+def can_write(path: str | Path) -> bool:
+    """Whether a file's name asks for a format that tables can be written in."""
+    return format_suffix(path) in {"", *TABLE_SUFFIXES} - {*WORKBOOK_SUFFIXES[1:]}
+
+
 def check_destination(
     path: str | Path | None, source: str | Path | Iterable[str | Path] | None = None
 ) -> None:
@@ -52,7 +57,7 @@ def check_destination(
         raise MolgaugeError(f"a table cannot be written as HTML; `--report {path}` makes a page")
     if suffix in WORKBOOK_SUFFIXES[1:]:
         raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
-    if suffix not in ("", *TABLE_SUFFIXES):
+    if not can_write(path):
         known = ".csv, .tsv, .smi, .sdf, .xlsx, .parquet or .json"
         raise MolgaugeError(f"cannot write {suffix} files; use {known}")
     check_writable(path)

@@ -13,7 +13,7 @@ from rdkit import Chem, rdBase
 
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS, as_text, spelled_schema, spelled_table
-from molgauge.tables.columns import MOL_BLOCK, distinct_names
+from molgauge.tables.columns import MOL_BLOCK, UNDERSTOOD, distinct_names
 from molgauge.tables.notations import as_mol_block, one_line
 from molgauge.tables.origins import runs, with_origin
 
@@ -95,7 +95,7 @@ def write_sdf(batches: Iterable[pa.Table], stream: IO[bytes], structures: str) -
 
 
 def _record(fields: dict[str, str], structures: str, empty: str) -> str:
-    block = as_mol_block(fields[structures]) or empty
+    block = as_mol_block(fields[structures]) or as_mol_block(fields.get(UNDERSTOOD, "")) or empty
     if block == fields[structures]:
         del fields[structures]
     title, _, body = block.partition("\n")

@@ -16,7 +16,8 @@ lazy import pyarrow.compute as pc
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import as_text, strings
 from molgauge.tables.atomic import atomic_path
-from molgauge.tables.columns import MOL_BLOCK, distinct_names, structure_column
+from molgauge.tables.cells import is_structure
+from molgauge.tables.columns import MOL_BLOCK, UNDERSTOOD, distinct_names, share, structure_column
 from molgauge.tables.destinations import check_destination
 from molgauge.tables.reading import PARQUET_SUFFIXES, SDF_SUFFIXES, format_suffix
 lazy from molgauge.tables.json_records import write_json
@@ -77,6 +78,8 @@ def _write(
         top = first.slice(0, 50)
         name = structure_column(top.column_names, lambda n: top[n].to_pylist(), structures)
         if suffix == ".smi":
+            if UNDERSTOOD in top.column_names and share(top[name].to_pylist(), is_structure) < 0.5:
+                name = UNDERSTOOD  # the user gave names
             _write_delimited((_smiles_first(batch, name) for batch in batches), stream, "\t")
         else:
             write_sdf(batches, stream, name)

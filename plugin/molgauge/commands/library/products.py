@@ -20,6 +20,7 @@ from molgauge.contract import MolgaugeError
 from molgauge.errors import DataWarning, account
 from molgauge.inputs import TYPED_COLUMN, InputTable
 from molgauge.progress import Progress, no_progress
+from molgauge.tables import row_faults
 from molgauge_structures import BadStructure, canonical_smiles
 
 MOST_COMBINATIONS = 1_000_000
@@ -55,6 +56,8 @@ def _substituent_cells(data: Any, column: str | None, sheet: str | None) -> list
     """
     table = InputTable.of(data, column, sheet=sheet)
     name = table.structure_column(column)
+    for row, fault in row_faults(table.table).items():
+        raise MolgaugeError(f"row {row + 1} of the substituents: {fault}")
     if column or not re.fullmatch(r"\*?H|\S*\[R\d+\]\S*", name):
         return table.cells(name)
     logging.getLogger("molgauge").warning("kept '%.60s' as a substituent, too", name)
