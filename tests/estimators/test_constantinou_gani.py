@@ -18,10 +18,14 @@ from molgauge_estimators.groups.patterns import Matcher
 KNOWN = pd.read_csv(Path(__file__).parents[1] / "data" / "constantinou_gani_groups.csv")
 TB, TC = "boiling_point_K", "critical_temperature_K"
 PC, OMEGA = "critical_pressure_bar", "acentric_factor"
+TM, VC = "melting_point_K", "critical_volume_cm3_mol"
+ENTHALPY, DENSITY = "vaporization_enthalpy_kJ_mol", "density_g_cm3"
 
 
-def predicted(smiles, stem, **options):
-    rows = molgauge.predict(smiles, stem, model="constantinou-gani", options=options, jobs=1)
+def predicted(smiles, stem, temperature=None, **options):
+    rows = molgauge.predict(
+        smiles, stem, model="constantinou-gani", options=options, temperature=temperature, jobs=1
+    )
     return rows.rename(columns=lambda name: name.removeprefix(f"{stem}_"))
 
 
@@ -78,11 +82,47 @@ def test_those_molecules_boil_near_their_measured_points():
         ("CC(C)C(C)C(C)C", OMEGA, "0.3167"),
         ("CC(=O)CC(C)C", OMEGA, "0.3863"),
         ("CCC(C)(C)C(C)C", OMEGA, "0.292"),
+        ("CCc1ccccc1O", VC, "371.9"),
+        ("CCCCO", VC, "276.9"),
+        ("CC(C)(C)O", VC, "280.2"),
+        ("Cc1ccc(O)c(C)c1", TM, "315.96"),
+        ("C1CCCCCC1", TM, "266.15"),
+        ("CCC1CCCC1", TM, "122.14"),
     ],
 )
 def test_worked_examples(smiles, stem, printed):
     digits = len(printed.partition(".")[2])
     assert f"{predicted([smiles], stem)['pred'][0]:.{digits}f}" == printed
+
+
+@pytest.mark.parametrize(
+    ("smiles", "printed"), [("CC(C)C(C)C(C)C", 160.08), ("CC(=O)CC(C)C", 125.49)]
+)
+def test_worked_examples_of_the_liquid_volume(smiles, printed):
+    volume = Molecules.parse([smiles]).molar_mass[0] / predicted([smiles], DENSITY, 25)["pred"][0]
+    assert volume == pytest.approx(printed, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("stem", "celsius", "measured", "tolerance"),
+    [
+        (ENTHALPY, 25, 36.6, 0.05),
+        (ENTHALPY, 98, 31.8, 0.06),
+        (DENSITY, 0, 0.7005, 0.01),
+        (DENSITY, 90, 0.622, 0.015),
+    ],
+)
+def test_heptane_s_curves_follow_measurement(stem, celsius, measured, tolerance):
+    row = predicted(["CCCCCCC"], stem, celsius).iloc[0]
+    assert row["pred"] == pytest.approx(measured, rel=tolerance)
+    assert row["low"] < measured < row["high"]
+
+
+@pytest.mark.parametrize(("stem", "celsius"), [(ENTHALPY, 180), (DENSITY, 230), (DENSITY, -130)])
+def test_a_curve_is_refused_beyond_its_range(stem, celsius):
+    row = predicted(["CCCCCCC"], stem, celsius).iloc[0]
+    assert row["domain"] == "refused"
+    assert "times its estimate of the critical temperature" in row["note"]
 
 
 def test_the_first_order_alone_cannot_tell_the_dimethylhexanes_apart():
@@ -96,6 +136,7 @@ def test_the_first_order_alone_cannot_tell_the_dimethylhexanes_apart():
         ("CC(C)S", TB, "no Constantinou-Gani group covers the atom SH(-C)"),
         ("CNC(C)=O", TB, "no boiling_point value was published for the group CONHCH3"),
         ("OCCO", OMEGA, "no acentric_factor value was published for the group C(OH)C(OH)"),
+        ("COc1ccccc1", DENSITY, "no liquid_volume value was published for the group AC-O-C"),
     ],
 )
 def test_a_gap_in_the_table_is_a_refusal_that_names_it(smiles, stem, cause):

@@ -44,7 +44,7 @@ def refusals(answer):
 def test_the_matcher_finds_what_rdkit_finds():
     tables = [Joback.table, FIRST_ORDER, SECOND_ORDER]
     patterns = [smarts for table in tables for each in table.patterns.values() for smarts in each]
-    patterns += [*Joback.weak_spots.values(), *ConstantinouGani.weak_spots.values()]
+    patterns += [spot.smarts for spot in Joback.weak_spots + ConstantinouGani.weak_spots]
     molecules = Molecules(ASSORTED.smiles + MOLECULES.smiles[:100])
     matcher, first = Matcher(molecules.graphs), molecules.graphs.first_atom
     for smarts in patterns:

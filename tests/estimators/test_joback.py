@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from tests.benchmarks.joback import ours, outcome, outcomes
+from thermo.group_contribution.joback import Joback
 
 import molgauge
 from molgauge import Molecules
@@ -17,8 +18,8 @@ RARE = ["CC=NC", "CC(C)=N", "CN=C=O", "C1CC12CC2", "O=C1CCCO1"]
 SMILES = [*{s: 0 for name in FILES for s in pd.read_csv(DATA / f"{name}.csv")["smiles"]}, *RARE]
 
 
-def predicted(smiles, stem):
-    rows = molgauge.predict(smiles, stem, model="joback", jobs=1)
+def predicted(smiles, stem, **conditions):
+    rows = molgauge.predict(smiles, stem, model="joback", jobs=1, **conditions)
     return rows.rename(columns=lambda name: name.removeprefix(f"{stem}_"))
 
 
@@ -29,6 +30,51 @@ def test_every_difference_from_thermo_has_a_known_cause():
     assert len(agreeing) > 400
     candidates = assignment.find(Matcher(agreeing.graphs), JOBACK_GROUPS.patterns)
     assert len(assignment.partition(agreeing.graphs, candidates)[0]) == 41
+
+
+@pytest.mark.parametrize(
+    ("stem", "formula", "fewest"),
+    [
+        ("melting_point_K", lambda method: method.Tm(method.counts), 400),
+        ("critical_volume_cm3_mol", lambda method: 1e6 * method.Vc(method.counts), 400),
+        ("vaporization_enthalpy_kJ_mol", lambda method: method.Hvap(method.counts) / 1000, 350),
+        ("viscosity_mPa_s", lambda method: 1000 * method.mul(300.0), 200),
+    ],
+)
+def test_the_rest_of_the_sheet_agrees_with_thermo(stem, formula, fewest):
+    # Left to itself, thermo takes the monoisotopic mass.
+    masses = zip(SMILES, Molecules.parse(SMILES).molar_mass, strict=True)
+    methods = {s: each for s, mass in masses if (each := Joback(s, MW=mass)).status == "OK"}
+    at_boiling = [each.Tb(each.counts) for each in methods.values()]
+    kelvin = np.array(at_boiling) if "enthalpy" in stem else 300
+    table = pd.DataFrame({"smiles": list(methods), "celsius": kelvin - 273.15})
+    found = predicted(table, stem, temperature="celsius").set_index("smiles")["pred"].dropna()
+    assert len(found) > fewest
+    assert found.tolist() == pytest.approx([formula(methods[s]) for s in found.index], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("stem", "measured", "too_hot", "span"),
+    [
+        ("vaporization_enthalpy_kJ_mol", 36.6, 170, "0.3 to 0.8"),
+        ("viscosity_mPa_s", 0.387, 110, "0.3 to 0.7"),
+    ],
+)
+def test_heptane_s_curves_fall_with_temperature_and_end(stem, measured, too_hot, span):
+    table = pd.DataFrame({"smiles": "CCCCCCC", "celsius": [0, 25, 80, too_hot, -130]})
+    rows = predicted(table, stem, temperature="celsius")
+    assert rows["pred"][0] > rows["pred"][1] > rows["pred"][2]
+    assert rows["pred"][1] == pytest.approx(measured, rel=0.1)
+    assert rows["low"][1] < measured < rows["high"][1]
+    assert rows["domain"].tolist() == ["inside"] * 3 + ["refused"] * 2
+    assert rows["note"][3:].str.contains(f"only from {span} times").all()
+
+
+def test_a_gap_or_a_weak_class_concerns_only_its_own_properties():
+    rows = molgauge.predict(["CCCCN", "Fc1ccccc1"], "all", model="joback", jobs=1)
+    assert rows["viscosity_mPa_s_note"][0] == "no viscosity value was published for the group -NH2"
+    assert rows["vaporization_enthalpy_kJ_mol_domain"].tolist() == ["inside", "outside"]
+    assert rows["boiling_point_K_domain"].tolist() == ["inside", "inside"]
 
 
 def test_the_comparison_notices_a_difference():

@@ -1,45 +1,58 @@
-"""Published tables of groups, and what the methods built on them share."""
+"""What the methods with published coefficients share."""
 
-import csv
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property
-from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from molgauge import Estimates, Estimator, Flag, Molecules, Verdict
+from molgauge import STANDARD_CELSIUS, Estimates, Estimator, Flag, Molecules, Verdict
 from molgauge_estimators.groups import assignment
 from molgauge_estimators.groups.assignment import Groups
 from molgauge_estimators.groups.patterns import Matcher
+from molgauge_estimators.groups.table import GroupTable
 from molgauge_structures import Floats, Graphs, Ints
 
 TB, TC, PC, OMEGA = "boiling_point", "critical_temperature", "critical_pressure", "acentric_factor"
-CYCLIC_ESTERS = {"lactones, cyclic carbonates and cyclic anhydrides": "O=[C;R][O;R]"}
+TM, VC, ENTHALPY = "melting_point", "critical_volume", "vaporization_enthalpy"
+VISCOSITY, DENSITY = "viscosity", "density"
 
+_ZERO_CELSIUS = 273.15
 _WEAK_SPREAD = 4
 """Any number above 1 would do: calibration finds how much wider those intervals must be."""
 
 
-class GroupTable:
-    """A file of `data/`, which gives its source at the top. An empty cell was never published."""
+class Curve(NamedTuple):
+    """What a property that varies with temperature rests on, and where its formula holds."""
 
-    def __init__(self, name: str) -> None:
-        self._path = Path(__file__).parent / "data" / f"{name}.csv"
+    columns: tuple[str, ...]
+    lowest: float
+    highest: float
+    """Both limits are fractions of the method's own critical temperature."""
 
-    @cached_property
-    def _rows(self) -> list[dict[str, str]]:
-        lines = self._path.read_text().splitlines()
-        return list(csv.DictReader(line for line in lines if not line.startswith("#")))
 
-    @cached_property
-    def patterns(self) -> dict[str, list[str]]:
-        """Each group's SMARTS, in order of precedence."""
-        return {row["group"]: row["smarts"].split() for row in self._rows}
+class WeakSpot(NamedTuple):
+    """A class of compounds that a method's groups cover, but far from measurement."""
 
-    def values(self, column: str) -> dict[str, float]:
-        return {row["group"]: float(row[column]) for row in self._rows if row[column]}
+    name: str
+    smarts: str
+    properties: tuple[str, ...]
+
+
+CYCLIC_ESTERS = WeakSpot(
+    "lactones, cyclic carbonates and cyclic anhydrides",
+    "O=[C;R][O;R]",
+    (TB, TC, PC, OMEGA, TM, ENTHALPY, VISCOSITY),
+)
+
+
+def watson(kelvin: Floats, known_at: Floats | float, critical: Floats) -> Floats:
+    """Watson's factor, which takes an enthalpy of vaporization from one temperature to another.
+
+    >>> round(float(watson(400.0, 300.0, 500.0)), 4)
+    0.7684
+    """
+    return np.asarray(((critical - kelvin) / (critical - known_at)) ** 0.38)
 
 
 class PublishedMethod(Estimator):
@@ -47,12 +60,14 @@ class PublishedMethod(Estimator):
 
     multi_target = True
     table: GroupTable
-    weak_spots: ClassVar[Mapping[str, str]]
-    """The SMARTS of each class of compounds that its groups cover, but far from measurement."""
+    curves: ClassVar[Mapping[str, Curve]]
+    weak_spots: ClassVar[tuple[WeakSpot, ...]]
 
     @abstractmethod
-    def formulas(self, sums: Mapping[str, Floats], graphs: Graphs) -> dict[str, Floats]:
-        """Each property in `predicts` from its sum; NaN where the formula has no meaning."""
+    def formulas(
+        self, sums: Mapping[str, Floats], molecules: Molecules, kelvin: Floats
+    ) -> dict[str, Floats]:
+        """Each property in `predicts` from the sums; NaN where the formula has no meaning."""
 
     def corrections(self, molecules: Molecules, matcher: Matcher) -> dict[GroupTable, Groups]:
         """Further groups, which may overlap the others."""
@@ -63,32 +78,60 @@ class PublishedMethod(Estimator):
         return []
 
     def predict(self, molecules: Molecules) -> Estimates:
+        return self.predict_at(molecules, np.full(len(molecules), STANDARD_CELSIUS))
+
+    def predict_at(self, molecules: Molecules, celsius: Floats) -> Estimates:
         graphs, matcher = molecules.graphs, Matcher(molecules.graphs)
         groups, left = assignment.partition(graphs, assignment.find(matcher, self.table.patterns))
-        flags = list(self._uncovered(graphs, np.flatnonzero(left)))
-        sums = {name: np.zeros(len(molecules)) for name in self.predicts}
-        for table, found in {self.table: groups, **self.corrections(molecules, matcher)}.items():
-            for name, total in sums.items():
-                values = table.values(name)
-                total += np.bincount(graphs.molecule, assignment.shared_out(graphs, found, values))
-                reason = f"no {name} value was published for the group {{}}"
-                flags += assignment.refusals(graphs, found, values, reason, name)
+        found = {self.table: groups, **self.corrections(molecules, matcher)}
+        parts = [table.sums(graphs, each) for table, each in found.items()]
+        sums = {column: np.sum([part[column] for part in parts], axis=0) for column in parts[0]}
+        kelvin = celsius + _ZERO_CELSIUS
         with np.errstate(all="ignore"):
-            results = self.formulas(sums, graphs)
-        reason = "the estimated boiling point is not below the estimated critical temperature"
-        crossed = results[TB] >= results[TC]
-        flags += [Flag(crossed, Verdict.REFUSED, reason, name) for name in (TB, TC)]
-        for name, result in results.items():
-            reason = f"the group sum lies beyond the range of the formula for {name}"
-            flags.append(Flag(~np.isfinite(result), Verdict.REFUSED, reason, name))
-        spread = np.ones(len(molecules))
-        for name, smarts in self.weak_spots.items():
-            rows = np.unique(graphs.molecule[matcher.matches(smarts)[:, 0]])
-            flags.append(Flag(rows, Verdict.OUTSIDE, f"the {self.title} method is poor for {name}"))
-            spread[rows] = _WEAK_SPREAD
-        wanted = np.column_stack([results[target.name] for target in self.targets])
-        spreads = np.broadcast_to(spread[:, None], wanted.shape)
-        return Estimates(wanted, spreads, flags + self.limits(sums))
+            results = self.formulas(sums, molecules, kelvin)
+        flags = list(self._uncovered(graphs, np.flatnonzero(left)))
+        weak = {
+            spot: np.unique(graphs.molecule[matcher.matches(spot.smarts)[:, 0]])
+            for spot in self.weak_spots
+        }
+        names = [target.name for target in self.targets]
+        spread = np.ones((len(molecules), len(names)))
+        for column, name in enumerate(names):
+            flags += self._gaps(name, graphs, found)
+            flags += self._beyond_range(name, results, kelvin)
+            for spot, rows in weak.items():
+                if name in spot.properties:
+                    reason = f"the {self.title} method is poor for {spot.name}"
+                    flags.append(Flag(rows, Verdict.OUTSIDE, reason, name))
+                    spread[rows, column] = _WEAK_SPREAD
+        values = np.column_stack([results[name] for name in names])
+        return Estimates(values, spread, flags + self.limits(sums))
+
+    def _gaps(
+        self, name: str, graphs: Graphs, found: Mapping[GroupTable, Groups]
+    ) -> Iterator[Flag]:
+        for column in self.curves[name].columns if name in self.curves else [name]:
+            reason = f"no {column} value was published for the group {{}}"
+            for table, groups in found.items():
+                yield from assignment.refusals(graphs, groups, table.values(column), reason, name)
+
+    def _beyond_range(
+        self, name: str, results: Mapping[str, Floats], kelvin: Floats
+    ) -> Iterator[Flag]:
+        if name in (TB, TC, *self.curves):
+            reason = "the estimated boiling point is not below the estimated critical temperature"
+            yield Flag(results[TB] >= results[TC], Verdict.REFUSED, reason, name)
+        if curve := self.curves.get(name):
+            low, high = curve.lowest * results[TC], curve.highest * results[TC]
+            reason = (
+                f"the {self.title} method gives {name} only from {curve.lowest} to {curve.highest} "
+                "times its estimate of the critical temperature, in kelvin"
+            )
+            yield Flag((kelvin < low) | (kelvin > high), Verdict.REFUSED, reason, name)
+            reason = f"{name} needs the critical temperature, whose formula fails for this sum"
+            yield Flag(np.isnan(results[TC]), Verdict.REFUSED, reason, name)
+        reason = f"the group sum lies beyond the range of the formula for {name}"
+        yield Flag(~np.isfinite(results[name]), Verdict.REFUSED, reason, name)
 
     def _uncovered(self, graphs: Graphs, atoms: Ints) -> Iterator[Flag]:
         """A molecule's heaviest such atom is named, since a carbon is seldom the cause."""

@@ -11,7 +11,7 @@ from molgauge import Estimates, Estimator, Fit, Flag, Molecules, MolgaugeError, 
 from molgauge_estimators.groups import assignment
 from molgauge_estimators.groups.assignment import Groups
 from molgauge_estimators.groups.forms import FORMS, GROUPS, MASS, RECIPROCAL, VOLUME, Form
-from molgauge_estimators.groups.published import GroupTable
+from molgauge_estimators.groups.table import GroupTable
 from molgauge_estimators.linear import Equation, least_squares
 from molgauge_structures import Floats
 
