@@ -26,7 +26,6 @@ from molgauge.tables import strings_table
 )
 @options.output
 @options.column
-@options.sheet
 def command(scaffold: str, substituents: str, output: str | None, **arguments: Any) -> None:
     """Put substituents on a scaffold, in every distinct way.
 

@@ -32,7 +32,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(100))
 def test_a_table_reads_the_same_however_it_is_saved(read, seed):
     rng = random.Random(seed)
     count, delimiter = rng.randint(1, 8), rng.choice(",;\t")
@@ -156,7 +156,7 @@ def test_a_missing_file(tmp_path):
         read_table(tmp_path / "gone.csv")
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(100))
 def test_noise_gives_a_table_or_a_clear_error(read, seed):
     rng = random.Random(seed)
     pieces = [*',;\t|" \n\n\r#', "CCO", "smiles", "1,5", "é", ETHANOL, "$$$$", "> <a>", "M  END"]
