@@ -88,8 +88,8 @@ def test_a_row_is_refused_only_if_every_model_refuses():
     assert list(frame["y_domain"]) == ["inside", "refused", "refused", "outside"]
     np.testing.assert_allclose(frame["y_pred"], [14.1, np.nan, np.nan, 60.15])
     assert list(frame["y_note"][:3]) == [
-        "biased_2: the model never saw the element N",
-        "the model never saw the element S",
+        "biased_2: the model never saw the element N (nitrogen): train one on such compounds",
+        "the model never saw the element S (sulfur): train one on such compounds",
         "not valid SMILES",
     ]
     assert "plain mean" in frame["y_note"][3]

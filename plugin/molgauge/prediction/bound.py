@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from rdkit import Chem
 
 from molgauge.contract import (
     STANDARD_CELSIUS,
@@ -22,7 +21,7 @@ from molgauge.contract import (
 from molgauge.models import Card, Model, Part
 from molgauge.prediction.safely import joined, predict_safely
 from molgauge.registry import Registry
-from molgauge.uncertainty import Covariates
+from molgauge.uncertainty import Covariates, element_name
 from molgauge_structures import Floats, Kind, Molecules
 
 REFUSED = Verdict.REFUSED
@@ -153,16 +152,16 @@ class BoundModel:
                 )
             yield Flag(molecules.kinds == kind, REFUSED, reason)
         if part.elements is not None:
-            for element in set(np.flatnonzero(np.bincount(graphs.element))) - set(part.elements):
-                symbol = Chem.GetPeriodicTable().GetElementSymbol(int(element))
+            for element in np.setdiff1d(np.flatnonzero(np.bincount(graphs.element)), part.elements):
+                reason = f"the model never saw the element {element_name(int(element))}"
                 rows = np.unique(graphs.molecule[graphs.element == element])
-                yield Flag(rows, REFUSED, f"the model never saw the element {symbol}")
+                yield Flag(rows, REFUSED, f"{reason}: train one on such compounds")
 
     def _condition_flags(
         self, target: Property, molecules: Molecules, celsius: Floats
     ) -> Iterator[Flag]:
         if not target.polymers:
-            reason = f"{target.name} depends on the size of the molecule, so a polymer has none"
+            reason = f"{target.title} depends on the size of the molecule, so a polymer has none"
             yield Flag(molecules.is_polymer, REFUSED, reason)
         if not target.varies_with_temperature:
             return

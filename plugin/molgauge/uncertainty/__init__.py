@@ -8,6 +8,7 @@ from molgauge.uncertainty.consensus import (
     weighted_consensus,
 )
 from molgauge.uncertainty.domain import Domain, Novelty
+from molgauge.uncertainty.groups import element_name
 from molgauge.uncertainty.neighbours import Examples
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Examples",
     "Novelty",
     "consensus_weights",
+    "element_name",
     "local_error",
     "weighted_consensus",
 ]

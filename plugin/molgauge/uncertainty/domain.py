@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from rdkit import Chem
 
 from molgauge.contract import TEMPERATURE, Flag, Verdict
-from molgauge_structures import Bools, Floats, Graphs, Hashes, Ints, Molecules
+from molgauge.uncertainty.groups import rows_by_group
+from molgauge_structures import Bools, Floats, Hashes, Ints, Molecules
 from molgauge_structures.hashing import find
 
 RARE = 3
 """A kind of atom is rare if fewer training molecules than this hold it."""
 _NEAR_KELVIN = 10
+_ADVICE = {
+    Verdict.BORDERLINE: "check it against a similar measured compound",
+    Verdict.OUTSIDE: "measure it, or train a model on similar compounds",
+}
 
 
 class Novelty(NamedTuple):
@@ -104,56 +108,42 @@ class Domain:
         return Novelty(support, scores)
 
     def flags(self, molecules: Molecules, novelty: Novelty) -> Iterator[Flag]:
+        """What is unfamiliar in each structure, and then once what to do about it."""
+        worst = np.zeros(len(molecules), int)
+        for flag in self._doubts(molecules, novelty):
+            worst[flag.rows] = np.maximum(worst[flag.rows], flag.verdict)
+            yield flag
+        for verdict, advice in _ADVICE.items():
+            yield Flag(worst == verdict, Verdict.INSIDE, advice)
+
+    def _doubts(self, molecules: Molecules, novelty: Novelty) -> Iterator[Flag]:
         graphs = molecules.graphs
         kind, surroundings, _ = novelty.support
+        is_new = (kind >= RARE) & (surroundings == 0)
+        is_named = np.zeros(len(molecules), bool)  # its neighbours are new only because of it
         for atoms, verdict, reason in (
             (kind == 0, Verdict.OUTSIDE, "no training molecule has {}"),
             ((kind > 0) & (kind < RARE), Verdict.BORDERLINE, "few training molecules have {}"),
-            (
-                (kind >= RARE) & (surroundings == 0),
-                Verdict.BORDERLINE,
-                "no training molecule has {} in the same surroundings",
-            ),
+            (is_new, Verdict.BORDERLINE, "no training molecule has {} in this setting"),
         ):
-            for rows, name in _first_by_kind(graphs, atoms):
-                yield Flag(rows, verdict, reason.format(name))
+            groups = rows_by_group(graphs, atoms & ~np.repeat(is_named, graphs.sizes))
+            for name, rows in groups.items():
+                is_named[rows] = True
+                yield Flag(np.array(rows), verdict, reason.format(name))
         unseen = np.add.reduceat(surroundings == 0, graphs.first_atom[:-1], dtype=int)
-        reason = "over a third of its atoms have surroundings that no training molecule has"
+        reason = "over a third of the structure is new to the model"
         yield Flag((unseen > 1) & (3 * unseen > graphs.sizes), Verdict.OUTSIDE, reason)
         if len(self.sizes):
             smallest, largest = self.sizes[[0, -1]]
-            beyond = ~molecules.is_polymer & ((graphs.sizes < smallest) | (graphs.sizes > largest))
-            reason = f"the training molecules have {smallest} to {largest} heavy atoms"
-            yield Flag(beyond, Verdict.OUTSIDE, reason)
+            reason = f"the training molecules have {smallest} to {largest} non-hydrogen atoms"
+            for word, rows_beyond in (
+                ("small", graphs.sizes < smallest),
+                ("large", graphs.sizes > largest),
+            ):
+                beyond = rows_beyond & ~molecules.is_polymer
+                yield Flag(beyond, Verdict.OUTSIDE, f"{reason}, so it is too {word}")
 
     def value_flags(self, values: Floats, unit: str) -> Iterator[Flag]:
-        reason = f"beyond the measured range of {self.lowest:.4g} to {self.highest:.4g} {unit}"
-        reason = reason.rstrip()
+        measured = f"{self.lowest:.4g} to {self.highest:.4g} {unit}".rstrip()
+        reason = f"the value lies beyond the measured range of {measured}"
         yield Flag((values < self.lowest) | (values > self.highest), Verdict.BORDERLINE, reason)
-
-
-def _first_by_kind(graphs: Graphs, mask: Bools) -> Iterator[tuple[Ints, str]]:
-    """The molecules with a masked atom, grouped by the kind of their first such atom."""
-    atoms = np.flatnonzero(mask)
-    if not len(atoms):
-        return
-    rows, first = np.unique(np.searchsorted(graphs.first_atom, atoms, "right"), return_index=True)
-    atoms = atoms[first]
-    kinds = graphs.environments[0, atoms]
-    for example in np.unique(kinds, return_index=True)[1]:
-        yield rows[kinds == kinds[example]] - 1, _kind_name(graphs, atoms[example])
-
-
-def _kind_name(graphs: Graphs, atom: int) -> str:
-    """Such as `SiH2 bonded to 2 atoms`."""
-    symbol: str = Chem.GetPeriodicTable().GetElementSymbol(int(graphs.element[atom]))
-    hydrogens, charge = int(graphs.hydrogens[atom]), int(graphs.charge[atom])
-    degree = graphs.first_bond[atom + 1] - graphs.first_bond[atom]
-    return (
-        ("aromatic " if graphs.aromatic[atom] else "")
-        + symbol
-        + {0: "", 1: "H"}.get(hydrogens, f"H{hydrogens}")
-        + "+" * charge
-        + "-" * -charge
-        + f" with {degree} heavy neighbour{'' if degree == 1 else 's'}"
-    )
