@@ -10,7 +10,6 @@ from molgauge_structures.numbering import atom_numbers
 from molgauge_structures.substances import (
     Structure,
     canonical_smiles,
-    canonical_units,
     read_structure,
 )
 
@@ -28,7 +27,6 @@ __all__ = [
     "Structure",
     "atom_numbers",
     "canonical_smiles",
-    "canonical_units",
     "kernel",
     "molar_mass",
     "read_structure",

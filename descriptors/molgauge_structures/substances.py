@@ -80,28 +80,14 @@ def canonical_smiles(structure: object) -> str:
     >>> canonical_smiles("*OCCOCC*")
     '*CCO*'
     """
-    units = _unlabelled(read_structure(structure))
+    units, labelled, *_ = read_structure(structure)
+    if labelled != units:
+        raise BadStructure("holds the isotope 2H; models know natural abundance only")
     if len(units) > 1 and all("*" in unit for unit in units):
         raise BadStructure("a copolymer, where one repeat unit is needed")
     if len(units) > 1:
         raise BadStructure("a mixture: one molecule is needed")
     return units[0]
-
-
-def canonical_units(structure: object) -> list[str]:
-    """Like `canonical_smiles`, but a copolymer gives its repeat units, and a salt is refused."""
-    units = _unlabelled(read_structure(structure))
-    if len(units) > 1 and not all("*" in unit for unit in units):
-        raise BadStructure("a mixture: one molecule is needed")
-    if "." in units[0]:
-        raise BadStructure("a salt: one molecule is needed")
-    return list(units)
-
-
-def _unlabelled(structure: Structure) -> tuple[str, ...]:
-    if structure.labelled != structure.components:
-        raise BadStructure("holds the isotope 2H; models know natural abundance only")
-    return structure.components
 
 
 def _each(*remarks: tuple[str, ...]) -> tuple[str, ...]:

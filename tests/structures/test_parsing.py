@@ -3,7 +3,7 @@ import re
 import pytest
 from rdkit import Chem
 
-from molgauge_structures import BadStructure, canonical_smiles, canonical_units
+from molgauge_structures import BadStructure, canonical_smiles, read_structure
 
 AWKWARD = [
     "C1CC[C@H]2CCCC[C@H]2C1",
@@ -138,8 +138,8 @@ def test_different_substances_stay_apart(one, other):
 
 
 def test_a_copolymer_keeps_the_order_of_its_units():
-    assert canonical_units("*OCC*.*CC*") == [canonical_smiles("*CCO*"), "*C*"]
-    assert canonical_units("*CC*.*OCC*") == ["*C*", canonical_smiles("*CCO*")]
+    assert read_structure("*OCC*.*CC*").components == (canonical_smiles("*CCO*"), "*C*")
+    assert read_structure("*CC*.*OCC*").components == ("*C*", canonical_smiles("*CCO*"))
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ class Substances:
                 remarks[Verdict.INSIDE, note].append(row)
         smiles, labels, rows, weights = zip(*entries, strict=True) if entries else [()] * 4
         return cls(
-            list(map(written, found)),
+            [None if row in faults else written(each) for row, each in enumerate(found)],
             Molecules(list(smiles)),
             list(labels),
             np.array(rows, int),

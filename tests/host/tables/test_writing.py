@@ -17,7 +17,7 @@ from molgauge.tables import (
     write_batches,
     xlsx,
 )
-from molgauge_structures import canonical_units
+from molgauge_structures import read_structure
 
 TABLE = strings_table({"smiles": ["CCO"]})
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and FIFOs")
@@ -59,7 +59,8 @@ def test_structures_survive_sdf_and_smi(tmp_path):
     blocks = read_table(tmp_path / "a.sdf").select(["molblock"])
     write_batches([blocks], tmp_path / "a.smi")
     for column in (blocks[0], read_table(tmp_path / "a.smi")["smiles"]):
-        assert list(map(canonical_units, column.to_pylist())) == list(map(canonical_units, smiles))
+        found = [read_structure(cell).components for cell in column.to_pylist()]
+        assert found == [read_structure(cell).components for cell in smiles]
 
 
 def test_rdkit_reads_every_record_of_an_sdf(tmp_path):
