@@ -1,11 +1,13 @@
-"""The built-in plugin: the estimators, their shipped models, the properties and the descriptors."""
+"""The built-in plugin: estimators, models, properties, descriptors, names and measured values."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from molgauge import Descriptor, Estimator, Property, hookimpl
+from molgauge import Descriptor, Estimator, Measurements, Property, Resolver, hookimpl
 from molgauge_estimators.graph_machine import GraphMachine
 from molgauge_estimators.groups import ConstantinouGani, GeometricalFragments, GroupAdditive, Joback
+from molgauge_estimators.measured import shipped_measurements
+from molgauge_estimators.names import RESOLVERS
 from molgauge_estimators.properties import PROPERTIES
 from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.unrooted import UnrootedGraphMachine
@@ -39,5 +41,14 @@ def molgauge_properties() -> Iterable[Property]:
 
 @hookimpl
 def molgauge_descriptors() -> Iterable[Descriptor]:
-
     return DESCRIPTORS
+
+
+@hookimpl
+def molgauge_resolvers() -> Iterable[Resolver]:
+    return RESOLVERS
+
+
+@hookimpl
+def molgauge_measurements() -> Iterable[Measurements]:
+    return shipped_measurements(PROPERTIES)

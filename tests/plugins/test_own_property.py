@@ -135,5 +135,5 @@ def test_a_company_shows_its_own_measurements_and_blends_start_from_them():
     asked = {"smiles": ["OCC"] * 3 + ["CCO + O"], "T": [20, 25, 40, 20]}
     rows = predict(asked, registry, fractions="0.5;0.5", basis="mole")
     np.testing.assert_equal(rows["measured"].tolist(), [32, 31, np.nan, np.nan])
-    assert rows["source"][:2].tolist() == ["A", "interpolated from A and B"]
+    assert rows["source"][:2].tolist() == ["A", "interpolated between 20 and 30 °C: A; B"]
     assert rows["pred"].tolist() == pytest.approx([28, 27.5, 26, 16])

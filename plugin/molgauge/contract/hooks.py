@@ -26,6 +26,11 @@ class Resolver:
     """For each text: a SMILES, a `Refusal`, or None if it does not know the text."""
     homonyms: frozenset[str] = frozenset()
     """Its names that are also valid SMILES. They are read as SMILES, with a note."""
+    recognises: Callable[[str], object] | None = None
+    """A quick test of whether a text is of its kind, for a resolver that is slow to ask.
+
+    It serves to find the column of names. Without one, `resolve` is called on single cells.
+    """
 
 
 @hookspec

@@ -33,11 +33,13 @@ def written(found: Structure | Refusal) -> str | None:
 
 
 def recogniser(registry: Registry | None) -> Callable[[str], bool]:
-    """Tells whether a text is a name that some resolver knows."""
+    """Tells whether a text is a name that some resolver knows, be it an ambiguous one."""
 
     def recognise(text: str) -> bool:
-        [answer] = _resolved([text], (registry or Registry.installed()).resolvers).values()
-        return isinstance(answer, str)
+        return any(
+            each.recognises(text) if each.recognises else _is_settled(_asked(each, [text])[text])
+            for each in (registry or Registry.installed()).resolvers
+        )
 
     return recognise
 
@@ -55,7 +57,7 @@ def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, St
     homonyms = frozenset[str]().union(*(resolver.homonyms for resolver in resolvers))
     for text in homonyms.intersection(found):
         if isinstance(structure := found[text], Structure):
-            note = f"{text} was read as SMILES; if you meant the name, write it out"
+            note = f"{text} was read as SMILES, not as a formula or an abbreviation"
             found[text] = structure._replace(notes=(*structure.notes, note))
     for text, answer in _resolved(names, resolvers).items():
         if answer is not None:

@@ -12,6 +12,8 @@ from molgauge_structures import Floats, Hashes, Ints, Molecules
 
 _WIDEST_GAP = 30
 """In K, between two measurements that are interpolated."""
+_STEEP_TOLERANCE = 0.05
+"""In K. A vapour pressure or a viscosity can change by a tenth in one kelvin."""
 
 
 def look_up(
@@ -24,29 +26,13 @@ def look_up(
             rows, entries = _pairs(table, column, molecules.graphs.key)
             fits = np.isnan(values[rows])
             for name in target.relations:
-                fits &= ~CONDITIONS[name].differs(
-                    table.conditions[name][entries], conditions[name][rows]
-                )
+                measured_at, wanted = table.conditions[name][entries], conditions[name][rows]
+                fits &= ~CONDITIONS[name].differs(measured_at, wanted)
             rows, entries = rows[fits], entries[fits]
-            gap = table.conditions.celsius[entries] - conditions.celsius[rows]
-            gap = gap if target.varies_with_temperature else np.zeros(len(rows))
-            rows, below, above, share = _bracketed(rows, entries, gap)
-            one, other = table.values[below, column], table.values[above, column]
-            between = (
-                one * (other / one) ** share if target.logarithmic else one + share * (other - one)
-            )
-            cited = (
-                np.full(len(table), "a plugin's table", object)
-                if table.sources is None
-                else table.sources
-            )
-            values[rows] = between
-            sources[rows] = [
-                cited[a]
-                if a == b
-                else "interpolated from " + " and ".join(dict.fromkeys(cited[[a, b]]))
-                for a, b in zip(below.tolist(), above.tolist(), strict=True)
-            ]
+            gap = _gaps(target, table.conditions.kelvin[entries], conditions.kelvin[rows])
+            rows, below, above = _bracketed(rows, entries, gap)
+            values[rows] = _interpolated(table, column, below, above, conditions.kelvin[rows])
+            sources[rows] = _citations(table, below, above)
     return values, sources
 
 
@@ -54,7 +40,9 @@ def look_up(
 def _index(table: Measurements, column: int) -> tuple[Hashes, Ints]:
     keys = table.molecules.graphs.key if table.keys is None else table.keys
     entries = np.flatnonzero(np.isfinite(table.values[:, column]))
-    entries = entries[np.argsort(keys[entries], kind="stable")]
+    # Where the temperature hardly matters, the one nearest to the reference is shown.
+    off_reference = np.abs(table.conditions.celsius[entries] - TEMPERATURE.reference)
+    entries = entries[np.lexsort((off_reference, keys[entries]))]
     return keys[entries], entries
 
 
@@ -66,16 +54,48 @@ def _pairs(table: Measurements, column: int, wanted: Hashes) -> tuple[Ints, Ints
     return rows, entries[np.arange(len(rows)) - np.searchsorted(rows, rows) + starts[rows]]
 
 
-def _bracketed(rows: Ints, entries: Ints, gap: Floats) -> tuple[Ints, Ints, Ints, Floats]:
-    """The rows with a measurement on either side, those two, and how far between them it lies."""
-    is_same = np.abs(gap) <= TEMPERATURE.tolerance
+def _gaps(target: Property, measured_at: Floats, wanted: Floats) -> Floats:
+    """How much warmer each measurement was, in K; 0 where that makes no difference."""
+    if not target.varies_with_temperature:
+        return np.zeros(len(wanted))
+    gap = measured_at - wanted
+    tolerance = _STEEP_TOLERANCE if target.logarithmic else TEMPERATURE.tolerance
+    return np.where(np.abs(gap) <= tolerance, 0, gap)
+
+
+def _bracketed(rows: Ints, entries: Ints, gap: Floats) -> tuple[Ints, Ints, Ints]:
+    """The rows with a measurement on either side, and those two. An exact one is both."""
     sides = []
-    for is_on_side in (is_same | (gap < 0), is_same | (gap > 0)):
+    for is_on_side in (gap <= 0, gap >= 0):
         pairs = np.flatnonzero(is_on_side)
         pairs = pairs[np.lexsort((np.abs(gap[pairs]), rows[pairs]))]
         sides.append(pairs[np.unique(rows[pairs], return_index=True)[1]])
     _, first, second = np.intersect1d(rows[sides[0]], rows[sides[1]], return_indices=True)
     below, above = sides[0][first], sides[1][second]
-    below, above = (each[gap[above] - gap[below] <= _WIDEST_GAP] for each in (below, above))
-    share = -gap[below] / np.where(below == above, np.inf, gap[above] - gap[below])
-    return rows[below], entries[below], entries[above], share
+    is_near = gap[above] - gap[below] <= _WIDEST_GAP + TEMPERATURE.tolerance
+    return rows[below[is_near]], entries[below[is_near]], entries[above[is_near]]
+
+
+def _interpolated(
+    table: Measurements, column: int, below: Ints, above: Ints, kelvin: Floats
+) -> Floats:
+    """Linear in T. What spans decades is taken as a logarithm that is linear in 1/T."""
+    one, other = table.values[below, column], table.values[above, column]
+    cold, warm = table.conditions.kelvin[below], table.conditions.kelvin[above]
+    share = np.divide(kelvin - cold, warm - cold, out=np.zeros(len(one)), where=below != above)
+    if table.properties[column].logarithmic:
+        return np.asarray(one * (other / one) ** np.where(share > 0, share * warm / kelvin, 0))
+    return np.asarray(one + share * (other - one))
+
+
+def _citations(table: Measurements, below: Ints, above: Ints) -> Objects:
+    cited = (
+        np.full(len(table), "a plugin's table", object) if table.sources is None else table.sources
+    )
+    citations, celsius = cited[below], table.conditions.celsius
+    for row in np.flatnonzero(below != above).tolist():
+        one, other = below[row], above[row]
+        span = f"{celsius[one]:.4g} and {celsius[other]:.4g} °C"
+        both = "; ".join(dict.fromkeys((cited[one], cited[other])))
+        citations[row] = f"interpolated between {span}: {both}"
+    return citations

@@ -1,6 +1,6 @@
 """The large table of names and CAS numbers, which `recipes.names` cuts from PubChem's."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import cache
 from pathlib import Path
 lazy from compression import zstd
@@ -8,12 +8,17 @@ lazy from compression import zstd
 TABLE = Path(__file__).parent / "data" / "names.tsv.zst"
 """Sorted lines: a `name_key`, a tab, and a SMILES or else `AMBIGUOUS` and some candidates."""
 AMBIGUOUS = "?"
+_PAGE = 4096
 
 
 def look_up(key: bytes) -> str | None:
-    lines, start = _lines(), key + b"\t"
-    line = lines[bisect_left(lines, start, hi=len(lines) - 1)]
-    return line[len(start) :].decode() if line.startswith(start) else None
+    text, firsts, starts = _pages()
+    wanted = b"\n" + key + b"\t"
+    page = max(bisect_right(firsts, wanted), 1)
+    found = text.find(wanted, starts[page - 1], starts[page])
+    if found < 0:
+        return None
+    return text[found + len(wanted) : text.index(b"\n", found + 1)].decode()
 
 
 def has_right_check_digit(cas: str) -> bool:
@@ -27,6 +32,9 @@ def has_right_check_digit(cas: str) -> bool:
 
 
 @cache
-def _lines() -> list[bytes]:
-    # Searching sorted lines saves the time of making a dictionary, which is most of the load.
-    return zstd.decompress(TABLE.read_bytes()).split(b"\n")
+def _pages() -> tuple[bytes, list[bytes], list[int]]:
+    """The text, each page's first key and where it starts. A dictionary would take too long."""
+    text = zstd.decompress(TABLE.read_bytes())
+    starts = [text.index(b"\n", at) for at in range(0, len(text) - _PAGE, _PAGE)]
+    firsts = [text[start : text.index(b"\t", start) + 1] for start in starts]
+    return text, firsts, [*starts, len(text)]

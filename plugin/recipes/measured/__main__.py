@@ -64,8 +64,8 @@ def write(points: pd.DataFrame) -> None:
     arrays = {
         "key": points["key"].to_numpy(np.uint64),
         "value": points["value"].round(10).to_numpy(float),
-        "temperature": (points["kelvin"] - ZERO_CELSIUS).to_numpy(np.float32),
-        "wavelength": points["nm"].to_numpy(np.float32),
+        "temperature": (points["kelvin"] - ZERO_CELSIUS).round(2).to_numpy(float),
+        "wavelength": points["nm"].to_numpy(float),
     }
     for name in ("property", "smiles", "source"):
         codes, texts = pd.factorize(points[name])

@@ -34,7 +34,7 @@ AGREEMENT = {
     "acentric_factor": Agreement(0.05),
 }
 _NEAR_KELVIN = 25
-_SOURCES_FOR_A_SPREAD = 4
+_FEW_SOURCES = 3
 
 
 def choose(points: pd.DataFrame) -> pd.DataFrame:
@@ -55,8 +55,9 @@ def choose(points: pd.DataFrame) -> pd.DataFrame:
     degree, condition = celsius.round(), ["key", "property", "nm", "degree"]
     points = points.assign(distance=distance, degree=degree, odd=(celsius - degree).abs() > 0.015)
     points = points.dropna(subset="distance")
-    median = points.groupby([*condition, "odd"], dropna=False)["value"].transform("median")
-    points = points.assign(off_median=(points["value"] - median).abs().round(8))
+    repeats = points.groupby([*condition, "odd"], dropna=False)["value"]
+    off_median = (points["value"] - repeats.transform("median")).abs().round(8)
+    points = points.assign(off_median=off_median.where(repeats.transform("size") > _FEW_SOURCES))
     best_first = points.sort_values(["odd", "rank", "off_median", "distance", "source"])
     return best_first.drop_duplicates(condition)
 
@@ -86,7 +87,7 @@ def _local_distances(agreement: Agreement, values: Floats, kelvin: Floats, sourc
     limit = agreement.limit / 2 if len(counts) <= 2 else agreement.limit
     if 2 * len(np.unique(source[distances <= limit])) <= len(counts):
         return np.full(len(values), np.nan)
-    if len(counts) >= _SOURCES_FOR_A_SPREAD:
+    if len(counts) > _FEW_SOURCES:
         limit = np.clip(3 * np.median(distances), limit / 15, limit)
     return np.where(distances <= limit, distances, np.nan)
 

@@ -48,7 +48,7 @@ def _undisputed(pairs: Iterable[tuple[str, str]]) -> dict[bytes, str]:
 
 def write(table: Mapping[bytes, str]) -> None:
     lines = sorted(key + b"\t" + answer.encode() for key, answer in table.items())
-    TABLE.write_bytes(zstd.compress(b"\n".join(lines), level=19))
+    TABLE.write_bytes(zstd.compress(b"\n".join([b"", *lines, b""]), level=19))
     print(f"{len(lines):,} entries, {TABLE.stat().st_size / 1e6:.1f} MB")
 
 

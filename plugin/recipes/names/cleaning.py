@@ -23,8 +23,9 @@ _TRIVIAL = re.compile(
 )
 _RANK_OF_TRIVIAL = 3
 _LOCANTS = re.compile(r"(\d[\d,']*|[omp]|alpha|beta|gamma|delta)-", re.IGNORECASE)
-# The registry gave these numbers mostly to mixtures, and to compounds with unstated positions.
-_OFTEN_INDEFINITE = ((1300, 1344), (8000, 9099), (11000, 12999), (25000, 31999), (61788, 68999))
+# The registry gave these numbers to mixtures, and to compounds with unstated positions.
+_MOSTLY_INDEFINITE = ((1300, 1344), (8000, 9099), (11000, 12999), (61788, 68999))
+_OFTEN_INDEFINITE = range(25000, 32000)
 
 
 class Cleaner:
@@ -69,7 +70,7 @@ class Cleaner:
         )
         for name, smiles in (*self._all_names(), *(e for e in alone if is_neutral(e[1]))):
             read, ambiguous = self.readings[name]
-            if read and not ambiguous and is_one_substance(smiles):
+            if read and not ambiguous and _is_sound(smiles):
                 yield name, smiles
 
     def disputed_names(self, *, from_handbook: bool) -> Iterable[tuple[str, list[str]]]:
@@ -94,7 +95,7 @@ class Cleaner:
     def trivial_names(self, *, from_handbook: bool) -> Iterable[tuple[str, str]]:
         """Names that OPSIN cannot check: the handbook's, or those that PubChem lists first."""
         for cas, record in self.records.items():
-            if not is_one_substance(record.smiles) or self._is_contradicted(record):
+            if not _is_sound(record.smiles) or self._is_contradicted(record):
                 continue
             if from_handbook:
                 names = [self.handbook[cas]] if cas in self.handbook else []
@@ -131,7 +132,7 @@ class Cleaner:
         for cas in self.records.keys() | self.handbook.keys():
             smiles = self._registered(cas)
             is_real = CAS.fullmatch(cas) and has_right_check_digit(cas)
-            if smiles and is_real and is_one_substance(smiles):
+            if smiles and is_real and _is_sound(smiles):
                 yield cas, smiles
 
     def _registered(self, cas: str) -> str:
@@ -145,7 +146,7 @@ class Cleaner:
             others = (self.readings[name].smiles for name in names[1:])
             holds = loose and any(agreed(each, record.smiles) for each in others if each)
             return canonical(record.smiles) if holds else ""
-        if cas not in self.handbook and (ambiguous or _may_be_indefinite(record)):
+        if cas not in self.handbook and (ambiguous or self._may_be_indefinite(record)):
             return ""
         # PubChem files the number of "2-hexene" under one isomer, and cis-decalin's under neither.
         if read and not ambiguous and (cas in self.handbook or not has_stereo(read)):
@@ -154,11 +155,17 @@ class Cleaner:
             return self._as_named(names[0], record)
         return canonical(record.smiles)
 
+    def _may_be_indefinite(self, record: Record) -> bool:
+        """Whether the number may be that of a mixture, which PubChem files under one component."""
+        serial = int(record.cas.split("-")[0])
+        if serial in _OFTEN_INDEFINITE:
+            return bool(record.other_cas) or any(self.readings[n].ambiguous for n in record.names)
+        return any(low <= serial <= high for low, high in _MOSTLY_INDEFINITE)
 
-def _may_be_indefinite(record: Record) -> bool:
-    """Whether the number may be that of a mixture, which PubChem files under one component."""
-    serial = int(record.cas.split("-")[0])
-    return bool(record.other_cas) and any(low <= serial <= high for low, high in _OFTEN_INDEFINITE)
+
+def _is_sound(smiles: str) -> bool:
+    """A radical or a lone ion has usually lost a hydrogen, and could not be predicted anyway."""
+    return is_one_substance(smiles) and ("." in smiles or is_neutral(smiles))
 
 
 def _has_locants(name: str) -> bool:

@@ -13,14 +13,14 @@ from molgauge_estimators.names.spelling import plain
 FOLDER = Path(chemicals.__file__).parent
 # How many synonyms to try. The first three files hold the better known substances.
 _FILES = {
-    "chemical identifiers example user db.tsv": 30,
-    "chemical identifiers pubchem small.tsv": 30,
+    "chemical identifiers example user db.tsv": 60,
+    "chemical identifiers pubchem small.tsv": 50,
     "Inorganic db.tsv": 6,
-    "chemical identifiers pubchem large.tsv": 4,
+    "chemical identifiers pubchem large.tsv": 5,
 }
-_SYNONYMS_IN_HANDBOOK = 20
+_SYNONYMS_IN_HANDBOOK = 30
 CAS = re.compile(r"\d{2,7}-\d\d-\d")
-_NAME = re.compile(r"(?=.*[a-z]{4})[a-z0-9 ,'()\[\]{}+/.-]{4,100}")
+_NAME = re.compile(r"(?=.*([a-z]{4}|[a-z]{3}-\d))[a-z0-9 ,'()\[\]{}+/.-]{4,100}")
 # Catalogue numbers, grades, other languages, index names turned round, and mixtures.
 _NO_NAME = re.compile(
     r"\d{3}|, |[a-z] [(\[][^ ]*[)\]]$|[a-z] \w{1,2}$|\d$|-$|mix|isomer|solution|poly|\band\b"
@@ -57,6 +57,8 @@ def read_records() -> list[Record]:
             names = names[: max(most, _SYNONYMS_IN_HANDBOOK * (cas in handbook))]
             if cas in handbook and _may_be_name(systematic := systematic.lower()):
                 names.append(systematic)
+            # The package has lower case only, and OPSIN tells N-butyl from n-butyl.
+            names += [f"N-{name[2:]}" for name in names if name.startswith("n-")]
             other_cas = [each for each in synonyms if CAS.fullmatch(each) and each != cas]
             records[cas] = Record(cas, smiles, synonyms[0], names, other_cas)
     return list(records.values())

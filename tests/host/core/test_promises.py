@@ -32,7 +32,7 @@ REFUSED = {
     "CC O": "space",
     "CCOé": "é",
     "c1cccc1": "kekulised",
-    "ethanol": "a structure is needed",
+    "xylene": "mixture of isomers",
     "CC(=O)[O-].[Na+]": "salt",
     "CCO.CCO": "mixture",
     "CC(=O)[O-]": "net charge",
