@@ -54,11 +54,10 @@ class _Commands(click.Group):
             return super().invoke(context)
         except BrokenPipeError:
             raise  # click ends quietly
+        except BrokenExecutor as error:
+            raise click.ClickException(f"{error}. {_aftermath(context)}") from error
         except (MolgaugeError, OSError) as error:
             raise click.ClickException(str(error)) from error
-        except BrokenExecutor as error:
-            problem = "a worker process died, perhaps out of memory; try --jobs 1"
-            raise click.ClickException(f"{problem}. {_aftermath(context)}") from error
         except KeyboardInterrupt:
             click.echo(f"Interrupted. {_aftermath(context)}.", err=True)
             context.exit(130)

@@ -127,7 +127,7 @@ def compare_estimators(
     data, masks = partition.dataset.measurements, partition.masks
     methods = [Method(each, options.get(each), seed, dataset.registry) for each in ids]
     tasks = [(method, mask) for method in range(len(methods)) for mask in masks]
-    outcomes = workers.map(partial(_run, methods, data), tasks, "Comparing")
+    outcomes = workers.map(partial(_run, methods, data), tasks, "Comparing", _failed)
 
     predictions = np.full((len(ids), len(data)), np.nan)
     for (method, mask), outcome in zip(tasks, outcomes, strict=True):
@@ -153,10 +153,14 @@ def _run(methods: list[Method], data: Measurements, task: tuple[int, Bools]) -> 
         answer = values_of(method.fit(data.take(~fold)), data.take(fold))
         values, refused = answer.values, np.flatnonzero(np.isnan(answer.values))
         problem = f"first refusal: {answer.reasons[refused[0]][0]}" if len(refused) else None
-    except Exception as error:
-        cause = error if isinstance(error, MolgaugeError) else f"{type(error).__name__}: {error}"
-        values, problem = np.full(fold.sum(), np.nan), f"failed: {cause}"
+    except (Exception, SystemExit) as error:
+        values, _, problem = _failed(task, error)
     return _Outcome(values, time.process_time() - start, problem)
+
+
+def _failed(task: tuple[int, Bools], error: BaseException) -> _Outcome:
+    cause = error if isinstance(error, MolgaugeError) else f"{type(error).__name__}: {error}"
+    return _Outcome(np.full(task[1].sum(), np.nan), 0.0, f"failed: {cause}")
 
 
 def _note(run: list[_Outcome]) -> str | None:

@@ -30,10 +30,8 @@ def on_cluster(address: str, task: Task) -> Iterator[Delivery]:
         # As a task, the task travels once, and outlives any worker that holds it.
         sent = client.submit(_opened, task, _plugin_versions(), pure=False)
         try:
-            yield Delivery(partial(client.get_executor().submit, _run, sent), capacity)
-        except KilledWorker as error:
-            problem = "several workers died on the same piece of work, perhaps out of memory"
-            raise MolgaugeError(problem) from error
+            submit = partial(client.get_executor().submit, _run, sent)
+            yield Delivery(submit, capacity, (KilledWorker,))
         except (CancelledError, CommClosedError) as error:
             raise MolgaugeError(f"lost the scheduler at {address}") from error
 

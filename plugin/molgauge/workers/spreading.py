@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import BrokenExecutor, Future, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -14,8 +14,16 @@ from molgauge.workers.cluster import on_cluster
 from molgauge.workers.pool import cores, in_pool
 from molgauge.workers.task import Task, on_one_thread
 
+_DIED = (
+    "a worker process died, and so did the next on the same piece of work: it ran out of memory, "
+    "or the estimator crashed"
+)
 _POLL_SECONDS = 0.5
 _SECONDS_WORTH_A_POOL = 3
+
+
+class WorkerDiedError(MolgaugeError, BrokenExecutor):
+    """One piece of work killed its worker each time that it was tried."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +56,18 @@ class Workers:
         return self.jobs or cores()
 
     def map[Item, Result](
-        self, function: Callable[[Item], Result], items: Sequence[Item], what: str
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        what: str,
+        if_lost: Callable[[Item, MolgaugeError], Result] | None = None,
     ) -> list[Result]:
-        """`function` of each item, in order. Both must be picklable."""
-        return list(self.stream(function, items, what, len(items)))
+        """`function` of each item, in order. Both must be picklable.
+
+        An item whose worker dies is run again. If that one dies too, `if_lost` gives the result;
+        without it, a `MolgaugeError` is raised.
+        """
+        return list(self.stream(function, items, what, len(items), if_lost=if_lost))
 
     def stream[Item, Result](
         self,
@@ -61,6 +77,7 @@ class Workers:
         total: int | None = None,
         size: Callable[[Item], int] = lambda item: 1,
         fewest: int = 2,
+        if_lost: Callable[[Item, MolgaugeError], Result] | None = None,
     ) -> Iterator[Result]:
         """Like `map`, holding only a few items at once. Progress counts their `size`.
 
@@ -73,6 +90,10 @@ class Workers:
 
         report()
         for item, result in self._results(function, iter(items), size, fewest, report):
+            if isinstance(result, WorkerDiedError):
+                if not if_lost:
+                    raise result
+                result = if_lost(item, result)
             done += size(item)
             report()
             yield result
@@ -111,6 +132,10 @@ class Workers:
     def _in_parallel[Item](
         self, task: Task, items: Iterator[Item], report: Callable[[], None]
     ) -> Iterator[tuple[Item, Any]]:
+        def finish(*futures: Future[Any]) -> None:
+            while wait(futures, _POLL_SECONDS).not_done:
+                report()
+
         pending: deque[tuple[Item, Future[Any]]] = deque()
         address = self.scheduler
         with on_cluster(address, task) if address else in_pool(self.count, task) as delivery:
@@ -119,11 +144,17 @@ class Workers:
                 pending += [(item, delivery.submit(item)) for item in islice(items, room)]
                 if not pending:
                     return
-                if wait([pending[0][1]], _POLL_SECONDS).done:
-                    item, future = pending.popleft()
-                    yield item, future.result()
-                else:
-                    report()
+                item, future = pending.popleft()
+                finish(future)
+                if delivery.retries and isinstance(future.exception(), delivery.deaths):
+                    # Alone, the item has all the memory, and shows whether it was the cause.
+                    finish(*(other for _, other in pending))
+                    finish(future := delivery.submit(item))
+                try:
+                    result = future.result()
+                except delivery.deaths:
+                    result = WorkerDiedError(_DIED)
+                yield item, result
 
 
 type Jobs = int | str | Workers | None

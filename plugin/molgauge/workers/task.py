@@ -16,7 +16,6 @@ class Task:
     """A function that is pickled once, and unpickled once in each worker, with all it holds."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
-
         self.pickled: bytes = cloudpickle.dumps(function)
 
     def __call__(self, item: Any) -> Any:
@@ -30,6 +29,10 @@ class Delivery(NamedTuple):
     submit: Callable[[Any], Future[Any]]
     capacity: Callable[[], int]
     """How many items they can work on at once, just now."""
+    deaths: tuple[type[Exception], ...]
+    """What a future raises when its worker has died."""
+    retries: bool = False
+    """Whether such an item may have been a bystander, which nobody has yet run again."""
 
 
 def on_one_thread[Item, Result](function: Callable[[Item], Result], item: Item) -> Result:
@@ -45,5 +48,4 @@ def _unpickled(pickled: bytes) -> Any:
 
 @cache
 def _thread_pools() -> Any:
-
     return ThreadpoolController()

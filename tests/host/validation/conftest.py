@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -57,6 +58,27 @@ class Broken(Carbons):
 
     def fit(self, training):
         raise ZeroDivisionError("a bug")
+
+
+@pytest.fixture
+def with_dying():
+    class Line(molgauge.Estimator):
+        id = "line"
+
+        def fit(self, training):
+            return {"line": np.polyfit(training.molecules.graphs.sizes, training.values[:, 0], 1)}
+
+        def predict(self, molecules):
+            return np.polyval(self.state["line"], molecules.graphs.sizes)
+
+    class Dying(Line):
+        id = "dying"
+
+        def fit(self, training):
+            os._exit(1)
+
+    plugin = SimpleNamespace(molgauge_estimators=molgauge.hookimpl(lambda: [Line, Dying]))
+    return {"registry": molgauge.Registry({"toys": plugin}, installed=False), "jobs": 2}
 
 
 @pytest.fixture(scope="session")

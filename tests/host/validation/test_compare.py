@@ -65,3 +65,11 @@ def test_no_built_in_estimator_predicts_a_shuffled_target(liquids_file):
     scores = {each.estimator: each.Q2 for each in result.ranking}
     assert len(scores) >= 10
     assert all(q2 < 0.15 for q2 in scores.values()), scores
+
+
+def test_an_estimator_that_kills_its_worker_keeps_its_line(chains, with_dying):
+    line, dying = molgauge.compare(chains, "y", folds=2, **with_dying).ranking
+    assert (line.rank, line.answered, line.note) == (1, 1, None)
+    assert line.MAE < 0.6
+    assert (dying.estimator, dying.rank) == ("dying", None)
+    assert dying.note.startswith("failed: a worker process died")
