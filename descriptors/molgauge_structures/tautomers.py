@@ -49,7 +49,8 @@ _TO_USUAL_FORM = [
     ("OH P S", Shift("[SX2H]-[PX4]=O", (2, 1))),
     ("OH n", Shift("[O,S;H1;+0]-c1:[nX2;+0]:c:c:c:c1", (2,), to=2)),  # pyridones
     ("OH n", Shift("[O,S;H1;+0]-c1:c:c:[nX2;+0]:c:c1", (2,), to=4)),
-    ("nHn", Shift("[nH;+0]1:c:[nX2;+0]:c(=[O,S]):a:a1", (), to=2)),  # pyrimidin-4-ones
+    # Pyrimidin-4-ones. Between two carbonyls the proton would move to and fro for ever.
+    ("nHn", Shift("[nH;+0;!$(n:c=[O,S])]1:c:[nX2;+0]:c(=[O,S]):a:a1", (), to=2)),
 ]
 # A proton moves quickly between two nitrogens. Of the forms, `_PREFERRED` chooses one.
 _MOBILE = [

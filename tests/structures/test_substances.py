@@ -185,3 +185,7 @@ def test_look_alikes_of_tautomers_are_left_alone(smiles):
 )
 def test_atoms_keep_the_users_numbers(cell, numbers):
     assert atom_numbers(cell) == numbers
+
+
+def test_a_proton_between_two_carbonyls_comes_to_rest():
+    assert read_structure("Nc1nc(=O)[nH]c(=O)[nH]1") == read_structure("Nc1[nH]c(=O)[nH]c(=O)n1")
