@@ -36,7 +36,9 @@ class Shift:
             return mol
         # The first match must not depend on how the user ordered the atoms.
         ordered = shifted = Chem.MolFromSmiles(Chem.MolToSmiles(mol)) if matches > 1 else mol
-        while further := next(self.once(shifted), None):
+        for _ in range(mol.GetNumAtoms()):  # bounded, as RDKit undoes a shift to C=P=O
+            if not (further := next(self.once(shifted), None)):
+                break
             shifted = further
         return mol if shifted is ordered else shifted
 

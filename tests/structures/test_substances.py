@@ -189,3 +189,7 @@ def test_atoms_keep_the_users_numbers(cell, numbers):
 
 def test_a_proton_between_two_carbonyls_comes_to_rest():
     assert read_structure("Nc1nc(=O)[nH]c(=O)[nH]1") == read_structure("Nc1[nH]c(=O)[nH]c(=O)n1")
+
+
+def test_a_shift_that_rdkit_undoes_comes_to_an_end():
+    assert read_structure("C[P+]([O-])=C") == read_structure("CP(=O)=C")
