@@ -66,3 +66,9 @@ def test_missing_java_is_named_and_the_table_still_works(monkeypatch, tmp_path):
 def test_a_java_that_fails_is_quoted(monkeypatch, tmp_path):
     monkeypatch.setattr(opsin, "_jar", lambda: tmp_path / "lost.jar")
     assert "Java, which failed" in resolved([RARE])[RARE][1]
+
+
+def test_cells_that_are_no_chemical_names_start_no_java(monkeypatch):
+    monkeypatch.delattr(opsin, "read_names")
+    notes = [note for _, note in resolved(["missing", "none", "foo", "sample 12"]).values()]
+    assert set(notes) == {"not a known name; give the CAS number or a SMILES"}

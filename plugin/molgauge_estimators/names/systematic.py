@@ -8,8 +8,13 @@ from molgauge import Refusal
 from molgauge_estimators.names import opsin
 from molgauge_estimators.names.spelling import plain
 
-# A faulty SMILES has no such syllable, so it starts no Java, and keeps its own explanation.
-_SYLLABLE = re.compile(r"[aeuy][a-z]{2}|[a-z]{2}[aeuy]", re.IGNORECASE)
+# A faulty SMILES has none of these letters outside brackets, and keeps its own explanation.
+_WORD = re.compile(r"(?i:[aeuy][a-z]{2}|[a-z]{2}[aeuy])|^[^\[]*[ad-gi-kmqt-z]")
+# Java is not started for cells such as "missing" or "none".
+_CHEMICAL = re.compile(
+    r"(?=.{6}).*([aeyio]ne|ol|ole|al|[ai]te|[iy]de|ile|ime|[aei]n|ose|acid|ether|yl|urea|am|il)\b",
+    re.IGNORECASE,
+)
 _HYDRIDE = "(silane|germane|stannane|borane|phosphine|phosphane|arsine)"
 # Loose names that OPSIN reads, without a warning, otherwise than chemists mean them.
 _LOOSE = (
@@ -28,12 +33,15 @@ _SYSTEMATIC = re.compile(
     re.IGNORECASE,
 )
 _UNKNOWN = "not a known name"
+_NOT_READ = Refusal(f"{_UNKNOWN}; give the CAS number or a SMILES")
 
 
 def resolve(texts: Sequence[str]) -> list[str | Refusal | None]:
     """For each text a SMILES, or why it has none, or None if it cannot be a name."""
-    names = {text: plain(text) for text in texts if _SYLLABLE.search(text)}
-    answers = dict(zip(names, _read(list(names.values())) if names else (), strict=True))
+    words = {text: plain(text) for text in texts if _WORD.search(text)}
+    names = {text: name for text, name in words.items() if _CHEMICAL.match(name)}
+    answers: dict[str, str | Refusal] = dict.fromkeys(words, _NOT_READ)
+    answers.update(zip(names, _read(list(names.values())) if names else (), strict=True))
     return [answers.get(text) for text in texts]
 
 
@@ -56,7 +64,7 @@ def _read(names: list[str]) -> list[str | Refusal]:
 
 def _answer(name: str, reading: opsin.Reading) -> str | Refusal:
     if not reading.smiles:
-        return Refusal(f"{_UNKNOWN}; give the CAS number or a SMILES")
+        return _NOT_READ
     if reading.ambiguous or _IS_LOOSE(name):
         reason = "this name fits more than one structure; add its locants or brackets"
         return Refusal(reason, final=True)
