@@ -1,7 +1,7 @@
 """Predict physical properties from molecular structure."""
 
 from molgauge import relations
-from molgauge.calculator import Calculator, Run, Tally
+from molgauge.calculator import Calculator, Preview, Run, Tally
 from molgauge.columns import Columns
 from molgauge.commands.predict import predict
 from molgauge.contract import (
@@ -46,7 +46,7 @@ from molgauge.contract import (
 from molgauge.contract.units import pressure_units
 from molgauge.inputs import InputTable, input_tables
 from molgauge.models import Card, Model, load_model
-from molgauge.prediction import ModelSource, Predictor, Results
+from molgauge.prediction import Line, ModelSource, Predictor, Results, Sheet
 from molgauge.progress import Progress
 from molgauge.registry import DEFAULT_PROPERTY, LISTINGS, Registry, Shipped
 from molgauge.uncertainty import CONSENSUS_RULES, consensus_weights, local_error, weighted_consensus
@@ -55,6 +55,7 @@ from molgauge_structures import Molecules
 
 # A prediction does not wait for the other commands to load.
 lazy from molgauge.commands.consensus import Consensus, consensus
+lazy from molgauge.commands.data_sheet import DataSheet, data_sheet
 lazy from molgauge.commands.describe import Describer, describe
 lazy from molgauge.commands.explain import Explainer, Explanation, explain
 lazy from molgauge.commands.library import Library, library
@@ -95,6 +96,7 @@ __all__ = [
     "Condition",
     "Conditions",
     "Consensus",
+    "DataSheet",
     "DataWarning",
     "Describer",
     "Descriptor",
@@ -110,6 +112,7 @@ __all__ = [
     "Flag",
     "InputTable",
     "Library",
+    "Line",
     "Measurements",
     "Model",
     "ModelSource",
@@ -118,6 +121,7 @@ __all__ = [
     "Option",
     "Prediction",
     "Predictor",
+    "Preview",
     "Progress",
     "Property",
     "Refusal",
@@ -126,6 +130,7 @@ __all__ = [
     "Results",
     "Run",
     "SeriesFit",
+    "Sheet",
     "Shipped",
     "State",
     "StructureFinder",
@@ -139,6 +144,7 @@ __all__ = [
     "compare",
     "consensus",
     "consensus_weights",
+    "data_sheet",
     "describe",
     "evaluate",
     "explain",

@@ -4,7 +4,8 @@ import difflib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-_MOST_LISTED = 15
+_MOST_LISTED = 20
+_LIKELY = 0.75
 
 
 class MolgaugeError(Exception):
@@ -17,11 +18,28 @@ class DataWarning(UserWarning):
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> MolgaugeError:
     """The error for a name that is none of the known ones."""
-    choices = list(known)
-    if len(choices) > _MOST_LISTED:
-        choices = difflib.get_close_matches(name, choices, cutoff=0.4)
-    hint = f"; try {', '.join(choices)}" if choices else ""
-    return MolgaugeError(f"there is no {kind} '{name}'{hint}")
+    return MolgaugeError(f"there is no {kind} '{name}'{suggestion(name, known)}")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """What was probably meant, or else all the choices if they are few.
+
+    >>> suggestion("Densty", ["density", "boiling_point", "viscosity"])
+    '; try density'
+    """
+    choices, typed = list(dict.fromkeys(known)), name.lower()
+    likeness = {
+        each: difflib.SequenceMatcher(None, typed, each.lower()).ratio() for each in choices
+    }
+    if len(typed) > 2:  # a word of a longer name, such as `critical`
+        likeness |= {
+            each: max(likeness[each], _LIKELY) for each in choices if typed in each.lower()
+        }
+    best, are_few = max(likeness.values(), default=0), len(choices) <= _MOST_LISTED
+    if best >= _LIKELY or not are_few:
+        close = [each for each in choices if likeness[each] >= max(best - 0.05, 0.4)]
+        choices = sorted(close, key=lambda each: -likeness[each])[:4]
+    return f"; try {', '.join(choices)}" if choices else ""
 
 
 def account(reasons: Mapping[int, str]) -> str:

@@ -57,6 +57,7 @@ def run(call: Call, table: Table, calculator: Calculator[Any]) -> Run[Any]:
         table.in_batches(),
         jobs=call.workers,
         total=table.rows,
+        strict=False,
         column=structures(call, table, calculator.registry),
         fractions=call.settings.get("fractions") or None,
         basis=call.settings.get("basis"),

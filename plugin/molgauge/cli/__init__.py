@@ -11,9 +11,11 @@ from typing import Any
 import click
 
 from molgauge import MolgaugeError
+from molgauge.cli import terminal
 
 _MODULES = {
     "predict": "predict",
+    "data-sheet": "data_sheet",
     "resolve": "resolve",
     "explain": "explain",
     "train": "train",
@@ -46,6 +48,12 @@ class _Commands(click.Group):
             )
         return super().main(*arguments, **settings)
 
+    def resolve_command(self, context: click.Context, arguments: list[str]) -> Any:
+        try:
+            return super().resolve_command(context, arguments)
+        except click.NoSuchCommand as error:  # click knows none of the names, and suggests none
+            raise click.NoSuchCommand(arguments[0], possibilities=_MODULES, ctx=context) from error
+
     def invoke(self, context: click.Context) -> Any:
         """What the user can mend is one line, not a traceback."""
         if threading.current_thread() is threading.main_thread():
@@ -57,7 +65,7 @@ class _Commands(click.Group):
         except BrokenExecutor as error:
             raise click.ClickException(f"{error}. {_aftermath(context)}") from error
         except (MolgaugeError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(terminal.wrapped(str(error), len("Error: "))) from error
         except KeyboardInterrupt:
             click.echo(f"Interrupted. {_aftermath(context)}.", err=True)
             context.exit(130)

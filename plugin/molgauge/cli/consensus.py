@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from molgauge import Consensus
-from molgauge.cli import options, predict, running
+from molgauge.cli import options, running, sheets
 
 
 @click.command("consensus")
@@ -33,10 +33,12 @@ from molgauge.cli import options, predict, running
 @options.column
 @options.conditions
 @options.blends
+@options.strict
+@options.report
 @options.jobs
 def command(models: Sequence[str], name: str | None, rule: str, **arguments: Any) -> None:
     """Append one prediction combined from several models.
 
     INPUT is a file, - for standard input, or names and SMILES typed out.
     """
-    running.append(Consensus(models, name, rule), show=predict.show, **arguments)
+    running.append(Consensus(models, name, rule), show=sheets.show, **arguments)

@@ -120,6 +120,20 @@ jobs = together(
 output = click.option(
     "-o", "--output", metavar="FILE", help="Where to write the table; its ending gives the format."
 )
+models = click.option(
+    "-m",
+    "--model",
+    multiple=True,
+    metavar="MODEL",
+    help="An estimator's id or a model file; by default the best shipped model.",
+)
+unit = click.option(
+    "--unit",
+    multiple=True,
+    metavar="UNIT",
+    help="Such as °C. It converts each result that it fits.",
+)
+strict = click.option("--strict", is_flag=True, help="Stop with an error at the first refused row.")
 seed = click.option("--seed", default=0, help="The same seed gives the same result.")
 settings = click.option(
     "--set",
@@ -133,6 +147,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 report = click.option(
     "--report", "page", callback=check_page, metavar="FILE.html", help="Also write a report."
 )
+
+
+def properties(help: str) -> Decorator:
+    return click.option(
+        "-p", "--property", "properties", multiple=True, metavar="PROPERTY", help=help
+    )
 
 
 def measurements(several: bool = False) -> Decorator:

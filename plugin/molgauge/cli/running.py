@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from molgauge import Calculator, Results, input_tables
+import molgauge
+from molgauge import Calculator, Preview, input_tables
 from molgauge.cli import options, terminal
 from molgauge.tables import write_batches
 
@@ -13,10 +14,11 @@ def append(
     inputs: Sequence[str],
     output: str | None,
     sheet: str | None,
-    show: Callable[[list[str], Results], None] | None = None,
+    show: Callable[[Preview[Any]], None] | None = None,
+    page: str | None = None,
     **query: Any,
 ) -> None:
-    """On a screen, `show` gets the first rows' cells as they were typed, and their result."""
+    """On a screen, `show` takes the place of the whole table. `page` is a report's file."""
     options.check_output(output, inputs)
     run = calculator.run(input_tables(inputs, query["column"], sheet=sheet), **query)
     for note in run.query.notes:
@@ -24,10 +26,13 @@ def append(
     if not terminal.is_shown(output):
         write_batches(run.tables(), output, run.query.column)
     elif show:
-        (table, result), rest = next(batches := iter(run)), sum(len(each) for _, each in batches)
-        cells = table[run.query.column][: terminal.MOST_ROWS_SHOWN].to_pylist()
-        terminal.say_if_cut(len(table) + rest)
-        show([str(cell).partition("\n")[0] for cell in cells], result)
+        preview = run.preview(terminal.MOST_ROWS_SHOWN)
+        show(preview)
+        terminal.say_if_cut(preview.total)
     else:
         terminal.show(terminal.first_records(run.tables()))
+    if page:
+        molgauge.report(preview := run.preview(), page)
+        if len(preview) < preview.total:
+            terminal.say(f"The report holds the first {len(preview):,} rows.")
     terminal.say(run.tally)

@@ -50,8 +50,8 @@ def consensus(
         rule: `CM0` is the mean of all models, and `CM1` of those that qualify for a molecule.
             `CM2` weights those by their errors on its neighbours, and `CM3` takes the best.
         registry: The plugins to use; by default, those installed.
-        **arguments: `column`, `sheet`, `fractions`, `basis`, `jobs` and the conditions, as for
-            `predict`.
+        **arguments: `column`, `sheet`, `fractions`, `basis`, `strict`, `jobs` and the conditions,
+            as for `predict`.
 
     Raises:
         MolgaugeError: There are too few models, or they share no property.

@@ -22,6 +22,7 @@ def predict(
     basis: str = "mass",
     unit: str | Sequence[str] | None = None,
     brief: bool = False,
+    strict: bool = False,
     neighbours: int = 0,
     options: Mapping[str, Any] | None = None,
     jobs: Jobs = None,
@@ -42,6 +43,7 @@ def predict(
         basis: Whether the fractions are by `"mass"`, `"mole"` or `"volume"`.
         unit: Units such as `"°C"`, each of which converts every result that it fits.
         brief: Append only the value, the domain and the note of each property.
+        strict: Stop at the first refused row, with an error that names it.
         neighbours: How many of the nearest measured molecules to add.
         options: Those of the estimator's options that may change after training.
         jobs: A number of processes, or a Dask scheduler's address. By default all cores.
@@ -55,7 +57,7 @@ def predict(
         the domain `refused` and a note that says why.
 
     Raises:
-        MolgaugeError: The input cannot be read, or an argument is wrong.
+        MolgaugeError: The input cannot be read, an argument is wrong, or `strict` met a refusal.
 
     >>> frame = predict(["CCO", "Cc1ccccc1"], temperature=25)
     >>> frame["refractive_index_pred"].round(2).tolist()
@@ -72,4 +74,4 @@ def predict(
         registry=registry,
     )
     query = {"column": column, "fractions": fractions, "basis": basis, **conditions}
-    return predictor.frame(data, sheet=sheet, jobs=jobs, **query)
+    return predictor.frame(data, sheet=sheet, jobs=jobs, strict=strict, **query)

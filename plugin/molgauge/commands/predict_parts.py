@@ -93,7 +93,7 @@ def predict_parts(
 
     Raises:
         MolgaugeError: An output would replace another file. Or some parts failed, which is
-            raised once the others are written.
+            raised once the others are written, or with `strict` at once.
     """
     kinds = Predictor.BRIEF_KINDS if brief else None
     predictor = Predictor(
@@ -105,7 +105,10 @@ def predict_parts(
         options=options,
         registry=registry,
     )
-    workers, given = Workers.of(jobs), sorted((n, v) for n, v in query.items() if v is not None)
+    workers, given = (
+        Workers.of(jobs),
+        sorted((n, v) for n, v in query.items() if v is not None and v is not False),
+    )
     request = f"{predictor.fingerprint()} {sheet} {given}"
     parts = list(_parts(one_or_many(inputs), Path(folder).resolve(), request))
     tally, to_do = Tally(), []
@@ -119,6 +122,8 @@ def predict_parts(
     for outcome in workers.stream(task, to_do, "Parts", len(to_do)):
         if isinstance(outcome, Tally):
             tally.add(outcome)
+        elif query.get("strict"):
+            raise MolgaugeError(outcome)
         else:
             failures.append(outcome)
     if failures:

@@ -5,7 +5,7 @@ from molgauge.inputs.files import TABLE_ENDINGS, TYPED_COLUMN, input_tables
 from molgauge.inputs.query import Query, Rows
 from molgauge.inputs.resolving import read_cells, written
 from molgauge.inputs.substances import Substances
-from molgauge.inputs.table import InputTable, one_or_many
+from molgauge.inputs.table import InputTable, cell_title, one_or_many
 
 __all__ = [
     "TABLE_ENDINGS",
@@ -15,6 +15,7 @@ __all__ = [
     "Rows",
     "Stated",
     "Substances",
+    "cell_title",
     "input_tables",
     "one_or_many",
     "read_cells",

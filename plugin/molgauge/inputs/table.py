@@ -17,12 +17,15 @@ from molgauge.inputs.resolving import recogniser
 from molgauge.registry import Registry
 from molgauge.tables import (
     has_decimal_commas,
+    line_numbers,
     named_column,
     numbers,
     read_table,
     row_faults,
+    source_name,
     structure_column,
 )
+from molgauge.tables.reading import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, format_suffix
 from molgauge_structures import Floats
 
 _SAMPLE = 50
@@ -94,6 +97,14 @@ class InputTable:
     def structures(self, wanted: str | None = None) -> list[Any]:
         return self.cells(self.structure_column(wanted))
 
+    def place(self, row: int, before: int = 0) -> str:
+        """Such as `line 7 of solvents.csv`. `before` counts the rows of earlier batches."""
+        if not (source := source_name(self.table)):
+            return f"row {before + row + 1}"
+        suffix = format_suffix(source)
+        has_rows = suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, ".json")
+        return f"{'row' if has_rows else 'line'} {line_numbers(self.table)[row]} of {source}"
+
     def frame_with(self, columns: Mapping[str, Any]) -> pd.DataFrame:
         """The table as a new frame, with further columns."""
         added = {
@@ -122,6 +133,11 @@ def _columns(data: Any) -> dict[Any, list[Any]]:
         columns = enumerate(zip_longest(*rows), 1)
         return {f"column_{place}": list(cells) for place, cells in columns}
     return {TYPED_COLUMN: rows}
+
+
+def cell_title(cell: object) -> str:
+    """What a person would call a structure's cell: its text, or the title of a MOL block."""
+    return cell.partition("\n")[0].strip() if isinstance(cell, str) else ""
 
 
 def one_or_many(value: Any) -> list[Any]:

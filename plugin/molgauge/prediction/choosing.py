@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from molgauge.contract import MolgaugeError, Property, make_options, options_of
+from molgauge.contract import MolgaugeError, Property, make_options, options_of, unknown
+from molgauge.errors import suggestion
 from molgauge.models import Model, load_model
 from molgauge.prediction.bound import BoundModel
 from molgauge.registry import DEFAULT_PROPERTY, Registry, Shipped
@@ -94,6 +95,9 @@ def models_of(registry: Registry, source: ModelSource) -> Sequence[Model | Shipp
     by_id = [each for each in registry.shipped if each.card.estimator == source]
     if found := by_id or [each for each in registry.shipped if each.name == source][:1]:
         return found
+    names = [*registry.estimators, *(each.name for each in registry.shipped)]
+    if source not in names and not registry.errors():  # else a broken plugin is named, below
+        raise unknown("estimator or model", source, names)
     raise MolgaugeError(
         f"{registry.estimator(source).id} ships no model; train one, and name its file"
     )
@@ -118,6 +122,7 @@ def _named_routes(
     registry: Registry, names: Sequence[str], sources: Sequence[ModelSource]
 ) -> list[Route]:
     routes: list[Route] = []
+    known: list[str] = []
     unanswered = set(names) - {ALL_PROPERTIES}
     for source in sources:
         models = models_of(registry, source)
@@ -125,6 +130,7 @@ def _named_routes(
         asked = {name: registry.property(name, True, offered.values()) for name in names}
         asked = {n: p for n, p in asked.items() if any(_offers(registry, m, p) for m in models)}
         unanswered -= asked.keys()
+        known += offered
         wanted = {each.name: each for each in asked.values()}
         if ALL_PROPERTIES in names:
             wanted = offered | wanted
@@ -138,7 +144,8 @@ def _named_routes(
             )
         routes += [_route(registry, target, models) for target in wanted.values()]
     for name in unanswered:
-        raise MolgaugeError(f"none of the models named predicts {name}")
+        hint = "" if registry.declares(registry.property(name, True)) else suggestion(name, known)
+        raise MolgaugeError(f"none of the models named predicts {name}{hint}")
     return routes
 
 

@@ -19,6 +19,7 @@ from molgauge.contract import (
     Verdict,
     unknown,
 )
+from molgauge.errors import suggestion
 from molgauge.inputs import Rows, Substances, one_or_many
 from molgauge.prediction.choosing import ModelSource, Route, choose_routes, loaded
 from molgauge.prediction.components import PureComponents
@@ -80,7 +81,8 @@ class Predictor(Calculator[Results]):
                 known = (
                     u for r in self.routes for u in (r.target.unit, *r.target.other_units) if u
                 )
-                raise unknown("unit of these properties", each, dict.fromkeys(known))
+                hint = suggestion(each, known)
+                raise MolgaugeError(f"the unit '{each}' fits none of these properties{hint}")
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker finds the shipped models in its own installation, wherever that is."""

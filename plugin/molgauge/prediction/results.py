@@ -10,6 +10,7 @@ import numpy as np
 from molgauge.calculator import Tally
 from molgauge.columns import Columns, concatenated, free_prefix, prefixed, rounded
 from molgauge.contract import Conditions, Neighbour, Prediction, Property, Verdict
+from molgauge.prediction.readable import Sheet, conditions_text, line
 from molgauge_structures import Floats
 
 STRUCTURE_USED = "structure_used"
@@ -86,10 +87,36 @@ class Results:
         verdicts = np.array([each.verdicts for each in self.predictions])
         worst, culprit = verdicts.max(axis=0), verdicts.argmax(axis=0)
         refused = np.flatnonzero(worst == Verdict.REFUSED).tolist()
+        first = None
+        for row in refused[:1]:
+            causes = {
+                each.reasons[row][:1] if each.refused[row] else () for each in self.predictions
+            }
+            which = f"{self.titles[culprit[row]]}: " if len(causes) > 1 else ""
+            first = row, which + self.predictions[culprit[row]].reasons[row][0]
         return Tally(
             Counter(dict(zip(Verdict, np.bincount(worst, minlength=4).tolist(), strict=True))),
             Counter(self.predictions[culprit[row]].reasons[row][0] for row in refused),
+            first,
         )
+
+    @property
+    def titles(self) -> list[str]:
+        """Those of the targets, each with its model if there are several for one property."""
+        titles = [target.title for target in self.targets]
+        return [
+            f"{title} ({label})" if titles.count(title) > 1 else title
+            for title, label in zip(titles, self.labels, strict=True)
+        ]
+
+    def sheet(self, row: int) -> Sheet:
+        """One row in words, with a line for each property."""
+        lines = [line(title, *each, row) for title, each in zip(self.titles, self, strict=True)]
+        return Sheet(self.structures[row] or "", self.conditions_text(row, self.targets), lines)
+
+    def conditions_text(self, row: int, targets: Sequence[Property]) -> str:
+        """Those of a row that some properties depend on, such as `20 °C, 589.3 nm`."""
+        return conditions_text(targets, self.conditions, row)
 
     def columns(self, taken: Collection[Any] = ()) -> Columns:
         """What is appended to a table whose column names are `taken`. None is overwritten."""

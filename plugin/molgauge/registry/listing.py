@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from molgauge.contract import Trainable, options_of
+from molgauge.models import Card
 from molgauge.registry.registry import Registry
 
 type Records = list[dict[str, Any]]
@@ -22,12 +23,22 @@ def _models(registry: Registry) -> Records:
                     "default": registry.declared(each).default_estimator == card.estimator,
                     "unit": each.unit,
                     **card.scores.get(each.name, {}),
+                    "scored_on": _scored_on(card, each.name),
                     "conditions": each.conditions,
                     "options": dict(card.options),
                     "sources": card.sources,
                 }
             )
     return sorted(records, key=lambda record: (record["property"], not record["default"]))
+
+
+def _scored_on(card: Card, name: str) -> str:
+    """Which rows the errors are for."""
+    if name not in card.scores:
+        return ""
+    if card.trained:
+        return "its own training rows, each predicted with that molecule held out"
+    return "the rows that calibrated it; the published method may have been fitted to some"
 
 
 def _estimators(registry: Registry) -> Records:

@@ -1,4 +1,4 @@
-"""Reports: each is one HTML page that needs no other file, no script and no network."""
+"""Reports: each is one HTML page that needs no other file and no network."""
 
 from molgauge.reports.api import report
 

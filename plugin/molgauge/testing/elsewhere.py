@@ -1,7 +1,7 @@
 """Workers that send even the smallest piece of work to another process."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cache
 from typing import Any
@@ -13,7 +13,7 @@ from molgauge.workers.task import Task
 class Elsewhere(Workers):
     def stream[Item, Result](
         self, function: Callable[[Item], Result], items: Iterable[Item], *_: Any, **__: Any
-    ) -> Iterator[Result]:
+    ) -> Generator[Result]:
         task = Task(function)
         for item in items:
             yield _other_process().submit(task, item).result()

@@ -2,14 +2,14 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
 from molgauge.errors import MolgaugeError
-from molgauge.progress import Progress, ProgressBar, no_progress
+from molgauge.progress import Progress, ended_on_error, no_progress, progress_bar
 from molgauge.workers.cluster import on_cluster
 from molgauge.workers.pool import cores, in_pool
 from molgauge.workers.task import Task, on_one_thread
@@ -42,10 +42,10 @@ class Workers:
         if isinstance(jobs, Workers):
             return jobs
         if isinstance(jobs, str):
-            return cls(None, ProgressBar(), jobs)
+            return cls(None, progress_bar, jobs)
         if jobs is not None and jobs < 1:
             raise MolgaugeError(f"jobs must be 1 or more, not {jobs}")
-        return cls(jobs, ProgressBar())
+        return cls(jobs, progress_bar)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Workers, (1,)  # work that is already in a worker stays there
@@ -78,7 +78,7 @@ class Workers:
         size: Callable[[Item], int] = lambda item: 1,
         fewest: int = 2,
         if_lost: Callable[[Item, MolgaugeError], Result] | None = None,
-    ) -> Iterator[Result]:
+    ) -> Generator[Result]:
         """Like `map`, holding only a few items at once. Progress counts their `size`.
 
         A pool takes a second to start, so fewer than `fewest` items get one only if they are slow.
@@ -88,15 +88,16 @@ class Workers:
         def report() -> None:
             self.progress(what, done, total)
 
-        report()
-        for item, result in self._results(function, iter(items), size, fewest, report):
-            if isinstance(result, WorkerDiedError):
-                if not if_lost:
-                    raise result
-                result = if_lost(item, result)
-            done += size(item)
+        with ended_on_error(self.progress, what):
             report()
-            yield result
+            for item, result in self._results(function, iter(items), size, fewest, report):
+                if isinstance(result, WorkerDiedError):
+                    if not if_lost:
+                        raise result
+                    result = if_lost(item, result)
+                done += size(item)
+                report()
+                yield result
         if done != total:
             self.progress(what, done, done)
 

@@ -83,7 +83,7 @@ def test_a_column_that_looks_like_kelvin_stops_the_run_until_its_unit_is_given(a
         ({"pressure": 0}, "not a possible pressure"),
         ({"temprature": 25}, "try temperature"),
         ({"basis": "weight"}, "no basis"),
-        ({"unit": "°C"}, "no unit of these properties"),
+        ({"unit": "°C"}, "fits none of these properties"),
     ],
 )
 def test_a_wrong_condition_is_a_clear_error(arguments, message):

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -33,16 +32,6 @@ def results():
 @pytest.fixture(scope="module")
 def pages(results):
     return {name: molgauge.report(result) for name, result in results.items()}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.mark.parametrize("name", ["evaluation", "model", "audit", "comparison"])

@@ -1,0 +1,66 @@
+"""The page of a substance: its structure, values, curves and measured points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from molgauge.commands.data_sheet import Curve, DataSheet
+from molgauge.contract import TEMPERATURE, Verdict
+from molgauge.prediction.readable import figure
+from molgauge.reports.canvas import BLUE, GREY, INK, RED, dots, plot
+from molgauge.reports.drawings import inline_drawing
+from molgauge.reports.page import render
+
+
+def data_sheet_report(sheets: Sequence[DataSheet]) -> str:
+    """The first ten sheets."""
+    sections = [_section(each) for each in sheets[: DataSheet.MOST_ON_A_PAGE]]
+    return render("data_sheet", sections=sections, total=len(sheets))
+
+
+def _section(found: DataSheet) -> dict[str, Any]:
+    sheet = found.results.sheet(0)
+    return {
+        "found": found,
+        "sheet": sheet,
+        "drawing": inline_drawing(sheet.structure, (360, 220)),
+        "figures": [_curve(curve, found) for curve in found.curves],
+        "measured": [(curve, _points(curve)) for curve in found.curves if curve.measured],
+    }
+
+
+def _points(curve: Curve) -> list[tuple[str, str, str]]:
+    return [(figure(at), figure(value), source) for at, value, source in curve.measured]
+
+
+@plot
+def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
+    at, line, condition = curve.at, curve.prediction, curve.condition
+    is_trusted = line.verdicts <= Verdict.BORDERLINE
+    axes.plot(at, np.where(is_trusted, line.values, np.nan), color=BLUE, label="predicted")
+    if (line.verdicts == Verdict.OUTSIDE).any():
+        axes.plot(at, line.values, color=BLUE, linewidth=1, linestyle=(0, (3, 3)), label="outside")
+    x, y = (np.array([point[axis] for point in curve.measured]) for axis in (0, 1))
+    dots(axes, x, y, RED, "measured")
+    if curve.target.logarithmic:
+        axes.set_yscale("log")
+    axes.set_ylim(axes.get_ylim())  # the band of a far extrapolation would flatten the curve
+    if np.isfinite(line.low).any():
+        band = {"color": BLUE, "alpha": 0.13, "linewidth": 0, "label": "95 % interval"}
+        axes.fill_between(at, line.low, line.high, **band)
+    if condition is TEMPERATURE:
+        _mark_phases(axes, found)
+    unit = f" ({curve.target.unit})" if curve.target.unit else ""
+    axes.set(xlabel=f"{condition.name} ({condition.unit})", ylabel=curve.title + unit)
+    return f"{curve.title} against {condition.name}."
+
+
+def _mark_phases(axes: Any, found: DataSheet) -> None:
+    left, right = axes.get_xlim()
+    for name, celsius in zip(("melts", "boils", "critical"), found.liquid_range, strict=True):
+        if left <= celsius <= right:
+            axes.axvline(celsius, color=GREY, linewidth=0.8)
+            place = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
+            look = {"rotation": 90, "ha": "right", "size": 8, "color": INK}
+            axes.annotate(name, (celsius, 0), (-1, 4), **place, **look)
