@@ -57,7 +57,8 @@ from molgauge_structures import Molecules
 lazy from molgauge.commands.consensus import Consensus, consensus
 lazy from molgauge.commands.data_sheet import DataSheet, data_sheet
 lazy from molgauge.commands.describe import Describer, describe
-lazy from molgauge.commands.explain import Explainer, Explanation, explain
+lazy from molgauge.commands.explain import Explainer, explain
+lazy from molgauge.commands.explanation import Explanation
 lazy from molgauge.commands.library import Library, library
 lazy from molgauge.commands.predict_parts import predict_parts
 lazy from molgauge.commands.resolve import StructureFinder, resolve

@@ -70,6 +70,8 @@ class Calculator[Result: Outcome](ABC):
     registry: Registry
     depends_on: Collection[str] = ()
     """The conditions that are sought among a table's columns."""
+    ignored: Collection[str] = ()
+    """The columns that are never taken for a condition."""
     doing = "Predicting"
     batch_rows = 2000
 
@@ -100,7 +102,9 @@ class Calculator[Result: Outcome](ABC):
         """
         tables = iter(tables)
         first = next(tables)
-        settled = Query.of(InputTable.of(first), self.registry, self.depends_on, **query)
+        settled = Query.of(
+            InputTable.of(first), self.registry, self.depends_on, self.ignored, **query
+        )
         batches, tally = chain([first], tables), self.empty().tally
         return Run(self, batches, settled, Workers.of(jobs), total, tally, strict)
 

@@ -9,7 +9,8 @@ from click.testing import CliRunner
 
 import molgauge
 from molgauge.cli import main, terminal
-from molgauge.commands.explain import Explainer, Explanation, explain
+from molgauge.commands.explain import Explainer, explain
+from molgauge.commands.explanation import Explanation
 from molgauge.reports.explanation import explanation_report
 
 TRAINING = ["C" * length + end for length in range(1, 13) for end in ("O", "N")] + ["*CO*", "*CN*"]
@@ -61,7 +62,7 @@ def by():
 def test_contributions_belong_to_their_atoms_however_it_is_written(by):
     found = explain("[H]OC([H])([H])[CH2:7]N", **by("electrons"))
     assert (found.smiles, found.value, found.baseline) == ("NCCO", 127, 100)
-    assert found.atoms == [("NH2", 7, 7), ("CH2", 6, 6), ("CH2", 6, 3), ("OH", 8, 2)]
+    assert list(found.atoms) == [("NH2", 7, 7), ("CH2", 6, 6), ("CH2", 6, 3), ("OH", 8, 2)]
     assert found.details == {"<i>size": 4}
 
 
@@ -143,3 +144,10 @@ def test_faulty_contributions_do_not_cost_a_validation_its_report(by):
         result = molgauge.evaluate(table, "y", jobs=1, **by(estimator))
         result.prediction.verdicts[:] = molgauge.Verdict.INSIDE
         assert ("Each atom's share" in molgauge.report(result)) == is_drawn
+
+
+def test_the_components_of_a_blend_keep_the_users_numbers():
+    found = explain("OCCBr.OCC", fractions="50;50")
+    numbers = {unit.smiles: sorted(atom.number for atom in unit.atoms) for _, unit in found.units}
+    assert numbers == {"OCCBr": [1, 2, 3, 4], "CCO": [5, 6, 7]}
+    assert [atom.number for atom in explain("OCC.CCCO", fractions="1;0").atoms] == [3, 2, 1]

@@ -137,3 +137,27 @@ def test_a_company_shows_its_own_measurements_and_blends_start_from_them():
     np.testing.assert_equal(rows["measured"].tolist(), [32, 31, np.nan, np.nan])
     assert rows["source"][:2].tolist() == ["A", "interpolated between 20 and 30 °C: A; B"]
     assert rows["pred"].tolist() == pytest.approx([28, 27.5, 26, 16])
+
+
+def test_a_plugins_property_keeps_its_unit_beside_a_built_in_namesake():
+    class Melting(molgauge.Estimator):
+        id, predicts = "melting", ("melting_point",)
+
+        def predict(self, molecules):
+            return [80.0] * len(molecules)
+
+    own = molgauge.Property("melting_point", "°C", "melting_point_C")
+    registry = registry_of(estimators=[Melting], properties=[own])
+    frame = molgauge.predict("CCO", "melting_point", "melting", registry=registry)
+    assert frame["melting_point_C_pred"].tolist() == [80]
+
+
+def test_a_warmer_row_does_not_change_which_method_answers():
+    class Careless(toy_property.Stickiness):
+        id = "careless"
+
+        def predict(self, molecules):
+            return np.ones(len(molecules))
+
+    table, registry = {"smiles": ["CCO"] * 2, "T": [20, 30]}, registry_of(estimators=[Careless])
+    assert predict(table, registry, model="careless")["pred"].tolist() == [1, 27]

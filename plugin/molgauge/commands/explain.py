@@ -2,105 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from itertools import count, islice
+from typing import Any, Self
 
 import numpy as np
 
 from molgauge.calculator import Calculator, Tally
 from molgauge.columns import Columns, rounded
+from molgauge.commands.explanation import Atom, Explanation
 from molgauge.contract import (
     CONDITIONS,
-    STANDARD_CELSIUS,
     Explainable,
     MolgaugeError,
-    Neighbour,
-    Property,
 )
 from molgauge.inputs import TYPED_COLUMN, Rows, Stated
 from molgauge.prediction import BoundModel, ModelSource, Predictor, Results
 from molgauge.registry import Registry
-from molgauge_structures import BadStructure, Kind, Molecules, atom_numbers
+from molgauge_structures import BadStructure, Kind, Molecules, atom_numbers, read_structure
 
 _NEIGHBOURS = 4
-
-
-class Atom(NamedTuple):
-    group: str
-    """The element with its hydrogens, such as `CH2`; in lower case if it is aromatic."""
-    contribution: float
-    number: int
-    """The user's own, as they wrote the structure."""
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """One prediction and what lies behind it. A number that is not known is NaN."""
-
-    smiles: str
-    """The structure as the model reads it; empty if it could not be read."""
-    target: Property
-    estimator: str
-    conditions: Mapping[str, float]
-    """Those that the property depends on."""
-    value: float
-    low: float
-    high: float
-    domain: str
-    reasons: Sequence[str]
-    in_training: bool
-    details: Mapping[str, float]
-    neighbours: Sequence[Neighbour] = ()
-    atoms: Sequence[Atom] = ()
-    """In the order of `smiles`, without its `*`."""
-    units: Sequence[tuple[float, Explanation]] = ()
-    """For a blend or a copolymer: each component's fraction, and that component explained."""
-    remarks: Sequence[str] = ()
-    """What is missing here, and why."""
-
-    @property
-    def baseline(self) -> float:
-        """What the atoms leave of the value."""
-        return self.value - sum(atom.contribution for atom in self.atoms) if self.atoms else np.nan
-
-    @property
-    def at(self) -> str:
-        """Its conditions in words, such as `20 °C, 589.3 nm`."""
-        return ", ".join(CONDITIONS[name].text(value) for name, value in self.conditions.items())
-
-    def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {
-            "target": {"name": self.target.name, "unit": self.target.unit},
-            "celsius": self.conditions.get("temperature", STANDARD_CELSIUS),
-            "baseline": self.baseline,
-            "atoms": [atom._asdict() for atom in self.atoms],
-            "neighbours": [each._asdict() for each in self.neighbours],
-            "units": [{"fraction": share, **unit.as_dict()} for share, unit in self.units],
-        }
-
-    @staticmethod
-    def contributions(explanations: Sequence[Explanation]) -> Columns:
-        """A row for each atom, and one for each baseline; together they add up to the prediction.
-
-        `row` counts from 1, and `atom` is the user's number. A blend gives those of each component.
-        """
-        records = [
-            (row, each.smiles, *atom)
-            for row, whole in enumerate(explanations, 1)
-            for each in [unit for _, unit in whole.units] or [whole]
-            if each.atoms
-            for atom in [
-                *sorted(each.atoms, key=lambda a: a.number),
-                ("baseline", each.baseline, 0),
-            ]
-        ]
-        rows, smiles, groups, contributions, atoms = np.array(records, object).reshape(-1, 5).T
-        return {
-            "row": rows.astype(np.int64),
-            "smiles": smiles,
-            "atom": atoms.astype(np.int64),
-            "group": groups,
-            "contribution": rounded(contributions.astype(float)),
-        }
 
 
 def explain(
@@ -177,6 +97,7 @@ class Explainer(Calculator[Explained]):
     ) -> None:
         self._predictor = Predictor(property, model, neighbours=neighbours, registry=registry)
         self.registry, self.depends_on = self._predictor.registry, self._predictor.depends_on
+        self.ignored = self._predictor.ignored
         if len(targets := self._predictor.targets) > 1:
             raise MolgaugeError(
                 f"say which property to explain: {', '.join(t.name for t in targets)}"
@@ -187,18 +108,17 @@ class Explainer(Calculator[Explained]):
         route = self._predictor.routes[0]
         found = [_bare(results, row) for row in range(len(rows))]
         for row in np.unique(substances.row).tolist():
-            members = np.flatnonzero(substances.row == row)
+            members, numbers = np.flatnonzero(substances.row == row), _numbers(rows.cells[row])
             if len(members) == 1:
                 molecule = Molecules([substances.components.smiles[members[0]]])
                 model = route.model(Kind(molecule.kinds[0]))
-                found[row] = _with_atoms(found[row], model, molecule, rows.cells[row])
+                found[row] = _renumbered(_with_atoms(found[row], model, molecule), numbers)
             else:
                 cells = [substances.labelled[member] for member in members]
-                units = self(
-                    Rows(cells, rows.conditions.take(substances.row[members]))
-                ).explanations
+                units = self(Rows(cells, rows.conditions.take(substances.row[members])))
+                each = [_renumbered(unit, numbers) for unit in units.explanations]
                 shares = substances.fractions[members].tolist()
-                found[row] = replace(found[row], units=list(zip(shares, units, strict=True)))
+                found[row] = replace(found[row], units=list(zip(shares, each, strict=True)))
             if results.neighbours and len(members) == 1 and not found[row].neighbours:
                 found[row] = _remarking(
                     found[row], "the model carries no measurement of a similar molecule"
@@ -230,9 +150,7 @@ def _bare(results: Results, row: int) -> Explanation:
     )
 
 
-def _with_atoms(
-    found: Explanation, model: BoundModel, molecule: Molecules, cell: object
-) -> Explanation:
+def _with_atoms(found: Explanation, model: BoundModel, molecule: Molecules) -> Explanation:
     name = found.target.name
     if np.isnan(found.value):
         return found
@@ -260,12 +178,25 @@ def _with_atoms(
         found = _remarking(
             found, f"the baseline holds the change from the usual conditions to {found.at}"
         )
+    explained = map(Atom, map(_group, atoms), shares.tolist(), count(1), strict=False)
+    return replace(found, smiles=molecule.smiles[0], atoms=tuple(explained))
+
+
+def _numbers(cell: object) -> dict[str, list[int]]:
+    """For each component of a cell, the user's numbers of its atoms. A name has none."""
     try:
-        numbers = atom_numbers(cell)
-    except BadStructure:  # a name has no atoms of its own
-        numbers = list(range(1, len(atoms) + 1))
-    explained = map(Atom, map(_group, atoms), shares.tolist(), numbers, strict=True)
-    return replace(found, smiles=molecule.smiles[0], atoms=list(explained))
+        components, numbers = read_structure(cell).components, iter(atom_numbers(cell))
+    except BadStructure:
+        return {}
+    sizes = Molecules(list(components)).graphs.sizes.tolist()
+    return dict(
+        reversed([(each, [*islice(numbers, n)]) for each, n in zip(components, sizes, strict=True)])
+    )
+
+
+def _renumbered(found: Explanation, numbers: Mapping[str, list[int]]) -> Explanation:
+    pairs = zip(found.atoms, numbers.get(found.smiles, count(1)), strict=False)
+    return replace(found, atoms=tuple(atom._replace(number=number) for atom, number in pairs))
 
 
 def _remarking(found: Explanation, remark: str) -> Explanation:

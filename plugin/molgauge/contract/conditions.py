@@ -36,6 +36,11 @@ class Condition:
     def differs(self, values: Floats, other: Floats | float) -> Bools:
         return np.asarray(~(np.abs(values - other) <= self.tolerance))
 
+    def converted(self, values: Floats, unit: str | None) -> Floats:
+        """From one of its units to the declared one."""
+        factor, offset = self.other_units.get(unit or self.unit, (1.0, 0.0))
+        return np.asarray(values * factor + offset).round(12)
+
     def text(self, value: float) -> str:
         return f"{round(value, 6):.5g} {self.unit}"
 
@@ -48,7 +53,7 @@ TEMPERATURE = Condition(
     possible=(-ZERO_CELSIUS, 10_000),
     usual=(-math.inf, 200),
     other_units={"K": (1.0, -ZERO_CELSIUS), "°F": (5 / 9, -160 / 9)},
-    headings=r"T|(?i:temp\.?|temperatur|température|temperatura)",
+    headings=r"T|(?i:temp|temperatur|température|temperatura)",
     symbols="t|θ",
 )
 WAVELENGTH = Condition(

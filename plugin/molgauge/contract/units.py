@@ -7,7 +7,13 @@ from collections.abc import Mapping
 type Conversion = tuple[float, float]
 """(factor, offset): a value times the factor, plus the offset, is in the standard unit."""
 
-_SPELT_OUT = {"celsius": "c", "kelvin": "k", "fahrenheit": "f", "gcc": "gcm3"}
+_SPELT_OUT = {
+    **dict.fromkeys(("celsius", "centigrade", "oc"), "c"),
+    **dict.fromkeys(("fahrenheit", "of"), "f"),
+    **dict.fromkeys(("micron", "microns", "micrometre", "micrometer"), "um"),
+    **dict.fromkeys(("angstrom", "angstroms"), "a"),
+    **{"kelvin": "k", "gcc": "gcm3", "psia": "psi", "bara": "bar"},
+}
 
 PASCALS = frozendict(
     {
@@ -21,6 +27,8 @@ PASCALS = frozendict(
         "mmHg": 133.322387,
         "Torr": 133.322368,
         "psi": 6894.75729,
+        "mPa": 1e-3,
+        "mTorr": 0.133322368,
     }
 )
 
@@ -32,7 +40,9 @@ def pressure_units(standard: str) -> dict[str, Conversion]:
 
 def find_unit(typed: str, standard: str, others: Mapping[str, Conversion]) -> str | None:
     """The proper spelling of a unit, such as `°C` for `degC`; None if it is none of these."""
-    return next((unit for unit in (standard, *others) if _plain(unit) == _plain(typed)), None)
+    alike = [unit for unit in (standard, *others) if _plain(unit) == _plain(typed)]
+    exact = [unit for unit in alike if unit in typed]  # only the case tells mPa from MPa
+    return next(iter(exact or alike), None)
 
 
 def in_names(unit: str) -> str:

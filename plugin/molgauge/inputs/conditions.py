@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from molgauge.contract import Condition, MolgaugeError
-from molgauge.contract.units import Conversion, find_unit
+from molgauge.contract.units import find_unit
+from molgauge.inputs.headings import Heading
 from molgauge.inputs.table import InputTable
 from molgauge.tables import numbers
 from molgauge_structures import Floats
@@ -17,114 +17,100 @@ type Stated = float | str | None
 """A number in the condition's unit, a text such as `"300 K"`, or the name of a column."""
 
 _QUANTITY = re.compile(r"\s*([-+\N{MINUS SIGN}]?[\d.,]+(?:[eE][-+]?\d+)?)\s*(\D*)")
-_WITH_UNIT = re.compile(
-    r"(.*?)(?:[\s_,/(\[]+(?:in )?(?:[°º] |deg\w*[ _])?|(?=[°º])|(?<=[a-z]{2})(?=[KCF]$))"
-    r"([^\s_,/()\[\]]+)[)\]]?"
-)
+_THEN_UNIT = re.compile(r"(.+?)\s*(\([^()]+\)|\[[^][]+\]|\s\S+)")
 
 
 @dataclass(frozen=True)
 class ConditionColumn:
     condition: Condition
     name: str
-    unit: str
-    blank: float = np.nan
-    """What an empty cell stands for."""
+    unit: str | None
+    """None if neither the heading nor the user says."""
 
     def __str__(self) -> str:
-        return f"the {self.condition.name} is that of column '{self.name}', in {self.unit}"
+        unit = self.unit or self.condition.unit
+        return f"the {self.condition.name} is that of column '{self.name}', in {unit}"
 
     def values(self, table: InputTable) -> Floats:
-        """In the condition's unit. A cell may carry a unit of its own."""
+        """In the condition's unit; NaN where there is none. A cell may carry a unit of its own."""
         values, faults = table.numbers(self.name)
+        if not self.unit and np.isfinite(values).any():
+            self._check_usual(float(np.nanmedian(values)))
+        values = self.condition.converted(values, self.unit)
         cells = table.cells(self.name) if faults else []
-        factor, offset = _conversion(self.condition, self.unit)
-        values = values * factor + offset
-        for row, reason in faults.items():
-            found = self.blank if reason == "empty" else quantity(self.condition, str(cells[row]))
+        for row in faults:
+            found = quantity(self.condition, str(cells[row]))
             values[row] = np.nan if found is None else found
         lowest, highest = self.condition.possible
-        return np.where((lowest < values) & (values < highest), values.round(9), np.nan)
+        return np.where((lowest < values) & (values < highest), values, np.nan)
+
+    def _check_usual(self, median: float) -> None:
+        condition, name = self.condition, self.name
+        if not condition.usual[0] <= median <= condition.usual[1]:
+            read_as = {u: condition.converted(np.array(median), u) for u in condition.other_units}
+            likely = min(read_as, key=lambda unit: abs(read_as[unit] - condition.reference))
+            raise MolgaugeError(
+                f"column '{name}' has no unit, and its median of {median:g} looks more like "
+                f"{likely.replace('K', 'kelvin')} than {condition.unit}; rename it, or give "
+                f"the {condition.name} as '{name} ({likely})' or as '{name} ({condition.unit})'"
+            )
 
 
-def settle(condition: Condition, stated: float | str, table: InputTable) -> float | ConditionColumn:
+def settle(condition: Condition, stated: object, table: InputTable) -> float | ConditionColumn:
     """What the user meant by a condition that they stated."""
-    value = quantity(condition, stated) if isinstance(stated, str) else float(stated)
+    value = quantity(condition, str(stated))
     if value is not None:
         if not condition.possible[0] < value < condition.possible[1]:
             raise MolgaugeError(f"{condition.text(value)} is not a possible {condition.name}")
         return value
-    name, unit = _split(condition, str(stated))
-    with suppress(MolgaugeError):  # the unit is part of the heading, or else follows it
-        name = table.name(str(stated))
     try:
-        name = table.name(name)
+        name = table.name(str(stated))
     except MolgaugeError as error:
-        units = ", ".join([condition.unit, *condition.other_units])
-        problem = f"the {condition.name} '{stated}' is no number in {units}, and {error}"
-        raise MolgaugeError(problem) from None
-    return _checked(condition, table, name, unit)
+        match = _THEN_UNIT.fullmatch(str(stated))
+        if match and (unit := _unit(condition, match[2])):
+            return ConditionColumn(condition, table.name(match[1]), unit)
+        problem = f"the {condition.name} '{stated}' is no number in {_units(condition)}"
+        raise MolgaugeError(f"{problem}, and {error}") from None
+    return _column(condition, table, name)
 
 
-def find_column(
+def find_columns(
     condition: Condition, table: InputTable, ignored: Collection[str]
-) -> ConditionColumn | None:
-    """The column whose heading says that it holds a condition, such as `T (K)`."""
-    found = []
-    for heading in (name for name in table.names if isinstance(name, str) and name not in ignored):
-        name, unit = _split(condition, heading)
-        pattern = (
-            f"(?i:{condition.name})|{condition.headings}|{condition.symbols if unit else '$^'}"
-        )
-        if re.fullmatch(pattern, name.strip()):
-            values, faults = table.numbers(heading)
-            if set(faults.values()) <= {"empty"} and np.isnan(values).all():
-                blank = condition.reference  # an unused column of a template
-                found.append(ConditionColumn(condition, heading, unit or condition.unit, blank))
-            elif len(heading) > 1 or np.isfinite(values).any():
-                found.append(_checked(condition, table, heading, unit))
-    found = [each for each in found if np.isnan(each.blank)] or found[:1]
-    if len(found) > 1:
-        names = " or ".join(f"'{each.name}'" for each in found)
-        raise MolgaugeError(f"the {condition.name} could be in {names}; name the column to use")
-    return found[0] if found else None
+) -> tuple[list[ConditionColumn], list[str]]:
+    """The columns headed as a condition is, such as `T (K)`; and those that merely start so."""
+    names = [name for name in table.names if isinstance(name, str) and name not in ignored]
+    headings = {name: Heading.read(condition, name) for name in names}
+    found = [_column(condition, table, name) for name, each in headings.items() if each.is_it]
+    return found, [name for name, each in headings.items() if each.may_be_it and not each.is_it]
 
 
 def quantity(condition: Condition, text: str) -> float | None:
     """The value of a text such as `25` or `15 mmHg`, in the condition's unit."""
-    if match := _QUANTITY.fullmatch(text):
-        typed = match[2].strip() or condition.unit
-        if unit := find_unit(typed, condition.unit, condition.other_units):
-            [value], _ = numbers([match[1]], condition.name)
-            factor, offset = _conversion(condition, unit)
-            return None if np.isnan(value) else round(float(value) * factor + offset, 9)
+    match = _QUANTITY.fullmatch(text)
+    if match and (unit := _unit(condition, match[2].strip() or condition.unit)):
+        [value] = condition.converted(numbers([match[1]], condition.name)[0], unit)
+        return None if np.isnan(value) else float(value)
     return None
 
 
-def _split(condition: Condition, heading: str) -> tuple[str, str | None]:
-    """A heading without its unit, and that unit if it is one of the condition's."""
-    match = _WITH_UNIT.fullmatch(heading.strip())
-    if not match or re.fullmatch(r"[Tt]_[cf]", heading):  # critical and freezing points
-        return heading, None
-    unit = find_unit(match[2], condition.unit, condition.other_units)
-    return (match[1], unit) if unit else (heading, None)
-
-
-def _checked(
-    condition: Condition, table: InputTable, name: str, unit: str | None
-) -> ConditionColumn:
-    values = table.numbers(name)[0]
-    median = np.nanmedian(values) if np.isfinite(values).any() else condition.reference
-    if not unit and not condition.usual[0] <= median <= condition.usual[1]:
-        read_as = {unit: np.polyval(each, median) for unit, each in condition.other_units.items()}
-        likely = min(read_as, key=lambda unit: abs(read_as[unit] - condition.reference))
+def _column(condition: Condition, table: InputTable, name: str) -> ConditionColumn:
+    heading = Heading.read(condition, name)
+    if heading.other_unit:
         raise MolgaugeError(
-            f"column '{name}' has no unit, and its median of {median:g} looks more like "
-            f"{likely.replace('K', 'kelvin')} than {condition.unit}; rename it, or give "
-            f"the {condition.name} as '{name} ({likely})' or as '{name} ({condition.unit})'"
+            f"'{heading.other_unit}' in column '{name}' is none of the units {_units(condition)}; "
+            f"convert the column, or give the {condition.name} as '{name} ({condition.unit})'"
         )
-    return ConditionColumn(condition, name, unit or condition.unit)
+    below = [
+        cell
+        for cell in table.cells(name, 1)
+        if isinstance(cell, str) and not re.search(r"\d", cell)
+    ]
+    return ConditionColumn(condition, name, heading.unit or _unit(condition, "".join(below)))
 
 
-def _conversion(condition: Condition, unit: str) -> Conversion:
-    return condition.other_units.get(unit, (1.0, 0.0))
+def _unit(condition: Condition, typed: str) -> str | None:
+    return find_unit(typed, condition.unit, condition.other_units)
+
+
+def _units(condition: Condition) -> str:
+    return ", ".join([condition.unit, *condition.other_units])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from molgauge.contract import BASES, CONDITIONS, Conditions, unknown
-from molgauge.inputs.conditions import ConditionColumn, Stated, find_column, settle
+from molgauge.contract import BASES, CONDITIONS, Conditions, MolgaugeError, unknown
+from molgauge.inputs.conditions import ConditionColumn, Stated, find_columns, settle
 from molgauge.inputs.substances import Substances, fractions_in
 from molgauge.inputs.table import InputTable
 from molgauge.registry import Registry
@@ -52,8 +52,10 @@ class Query:
     conditions: Mapping[str, float | ConditionColumn]
     fractions: str | None
     basis: str
-    found: Sequence[str]
-    """The conditions that the user did not state, but the table does."""
+    notes: list[str]
+    """Which columns were found to hold conditions, and which were passed over."""
+    unused: Sequence[ConditionColumn]
+    """Columns that are headed as a condition, but began without any value."""
 
     @classmethod
     def of(
@@ -76,29 +78,31 @@ class Query:
             raise unknown("basis", str(basis), BASES)
         column = table.structure_column(column, registry)
         conditions: dict[str, float | ConditionColumn] = {}
+        notes: list[str] = []
+        unused = []
         for name, condition in CONDITIONS.items():
             if (given := stated.get(name)) is not None:
                 conditions[name] = settle(condition, given, table)
-            elif name in depends_on and (
-                found := find_column(condition, table, {column, *ignored})
-            ):
-                conditions[name] = found
+            elif name in depends_on:
+                headed, similar = find_columns(condition, table, {column, *ignored})
+                used = [each for each in headed if _is_filled(each, table)]
+                unused += [each for each in headed if each not in used]
+                if len(used) > 1:
+                    names = " or ".join(f"'{each.name}'" for each in used)
+                    raise MolgaugeError(f"the {name} could be in {names}; name the column to use")
+                conditions |= {name: used[0]} if used else {}
+                passed_over = f"column '{{}}' was not taken for the {name}; name it if it is"
+                notes += map(str, used) if used else map(passed_over.format, similar)
         if fractions and not _is_literal(fractions):
             fractions = table.name(fractions)
-        return cls(
-            column,
-            conditions,
-            fractions or None,
-            basis or BASES[0],
-            [name for name in conditions if stated.get(name) is None],
-        )
-
-    @property
-    def notes(self) -> list[str]:
-        """Which columns were found to hold conditions."""
-        return [str(self.conditions[name]) for name in self.found]
+        return cls(column, conditions, fractions or None, basis or BASES[0], notes, unused)
 
     def rows(self, table: InputTable) -> Rows:
+        for each in (each for each in self.unused if _is_filled(each, table)):
+            problem = f"column '{each.name}' starts without values, and has some further down"
+            raise MolgaugeError(
+                f"{problem}; name it as the {each.condition.name}, or give a number"
+            )
         cells = table.cells(self.column)
         stated = {
             name: each.values(table)
@@ -114,3 +118,11 @@ class Query:
 
 def _is_literal(fractions: str) -> bool:
     return ";" in fractions and fractions_in(fractions) is not None
+
+
+def _is_filled(column: ConditionColumn, table: InputTable) -> bool:
+    """A template's column may be empty, and one headed `T` may hold anything."""
+    if len(column.name) == 1:
+        return bool(np.isfinite(column.values(table)).any())
+    values, faults = table.numbers(column.name)
+    return bool(np.isfinite(values).any()) or bool(set(faults.values()) - {"empty"})

@@ -104,6 +104,6 @@ def _blend(texts: list[str], found: dict[str, Structure | Refusal]) -> Structure
     structures = []
     for text in texts:
         if isinstance(structure := found[text], Refusal):
-            return Refusal(f"{text.strip()}: {structure.reason}")
+            return Refusal(f"{text.strip() or 'one component'}: {structure.reason}")
         structures.append(structure)
     return Structure(*(sum(fields, ()) for fields in zip(*structures, strict=True)))

@@ -128,7 +128,8 @@ def _shares(structure: Structure, cell: object, basis: str) -> dict[tuple[str, s
     if len(fractions) != len(pairs):
         raise BadStructure(f"{len(fractions)} fractions, where {len(pairs)} would fit")
     total = sum(fractions)
-    if min(fractions) < 0 or not min(abs(total - 1), abs(total / 100 - 1)) <= _ROUNDING:
+    wholes = (100,) if "%" in text else (1, 100)
+    if min(fractions) < 0 or not min(abs(total / whole - 1) for whole in wholes) <= _ROUNDING:
         raise BadStructure("fractions must be positive, and add up to 1 or to 100")
     shares = dict.fromkeys(sorted(pairs), 0.0)
     for pair, fraction in zip(pairs, fractions, strict=True):

@@ -91,18 +91,20 @@ class BoundModel:
         """The fit that predicts a property."""
         return self._parts[self.model.part(name)]
 
+    def implied_celsius(self, target: Property, conditions: Conditions) -> float | None:
+        """A user's own property that was measured at one temperature has no reference but that."""
+        evidence = self.model.evidence.get(target.name)
+        if TEMPERATURE.name in conditions.stated or self.registry.declares(target) or not evidence:
+            return None
+        return evidence.domain.only_celsius
+
     def predict(
         self, target: Property, molecules: Molecules, conditions: Conditions, memo: Memo
     ) -> Prediction:
         """At the rows' temperatures, and at the reference of every other condition."""
         card, fit, count = self.model.card, self.part(target.name), len(molecules)
         evidence = self.model.evidence.get(target.name)
-        only = evidence.domain.only_celsius if evidence else None
-        # A user's own property means what was measured, so it has no reference but that.
-        is_implied = TEMPERATURE.name not in conditions.stated and not self.registry.declares(
-            target
-        )
-        implied = only if is_implied else None
+        implied = self.implied_celsius(target, conditions)
         celsius = np.nan_to_num(conditions.celsius, nan=STANDARD_CELSIUS)
         celsius = celsius if implied is None else np.full(count, implied)
         if (key := (fit, implied)) not in memo:

@@ -74,6 +74,9 @@ class Predictor(Calculator[Results]):
         self._units, self._neighbours = one_or_many(unit), neighbours
         self._kinds = tuple(COLUMN_KINDS if kinds is None else kinds)
         self.depends_on = {*route.target.depends_on for route in self.routes}
+        # A user's own property may vary with temperature, whether or not its model knows how.
+        self.ignored = [r.target.name for r in self.routes if not self.registry.declares(r.target)]
+        self.depends_on |= {TEMPERATURE.name} if self.ignored else set()
         for kind in set(self._kinds) - set(COLUMN_KINDS):
             raise unknown("kind of column", kind, COLUMN_KINDS)
         for each in self._units:
@@ -102,7 +105,7 @@ class Predictor(Calculator[Results]):
         found = self.predictions(substances, rows.conditions)
         return Results(
             substances.structures,
-            rows.conditions,
+            self._implied(rows.conditions),
             self.targets,
             tuple(route.estimator() for route in self.routes),
             tuple(map(self._converted, self.routes, found, strict=True)),
@@ -150,6 +153,17 @@ class Predictor(Calculator[Results]):
         ):
             digest.update(model.to_bytes())
         return digest.hexdigest()
+
+    def _implied(self, conditions: Conditions) -> Conditions:
+        """With the temperature that the models answer at where none is stated, if they share it."""
+        if not conditions.count or len(self.ignored) < len(self.routes):
+            return conditions
+        implied = {route.model().implied_celsius(route.target, conditions) for route in self.routes}
+        return (
+            conditions
+            if implied == {None} or len(implied) > 1
+            else conditions.changed(temperature=implied.pop())
+        )
 
     def _of_pure(self, route: Route, pure: PureComponents) -> Prediction:
         result = pure.checked(route.target, pure.by_route(route))

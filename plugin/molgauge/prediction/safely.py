@@ -26,11 +26,17 @@ def predict_safely(
     """The estimator's answer, `normalised`. A row on which it raises is refused."""
 
     def predict(rows: Ints) -> Estimates:
-        some = apart(molecules, rows)
-        is_standard = celsius is None or (celsius[rows] == STANDARD_CELSIUS).all()
-        if celsius is not None and not is_standard and isinstance(estimator, TemperatureAware):
-            return normalised(estimator.predict_at(some, celsius[rows]), len(rows), estimator)
-        return normalised(estimator.predict(some), len(rows), estimator)
+        some, count = apart(molecules, rows), len(rows)
+        if celsius is None or not isinstance(estimator, TemperatureAware):
+            return normalised(estimator.predict(some), count, estimator)
+        # Which method answers a row depends on that row alone.
+        standard, other = (
+            np.flatnonzero((celsius[rows] == STANDARD_CELSIUS) == each) for each in (True, False)
+        )
+        answers = [(standard, estimator.predict(some.take(standard)))] if len(standard) else []
+        if len(other):
+            answers.append((other, estimator.predict_at(some.take(other), celsius[rows][other])))
+        return joined([(at, normalised(each, len(at), estimator)) for at, each in answers], count)
 
     pieces, faults = by_halves(predict, len(molecules))
     if faults:

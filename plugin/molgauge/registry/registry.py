@@ -66,6 +66,7 @@ class Registry:
         self._manager.add_hookspecs(hooks)
         self._errors: dict[str, list[str]] = {}
         self._origins: dict[tuple[str, str], str] = {}
+        self._namesakes: dict[str, list[Property]] = {}
         self.versions: dict[str, str] = {}
         self.descriptors = Descriptors(self._descriptors_by_name)
         points = entry_points(group=hooks.PROJECT) if installed else ()
@@ -102,7 +103,7 @@ class Registry:
         for estimator in self.estimators.values():
             plugin = self.origin("estimator", estimator.id)
             if not issubclass(estimator, Trainable) and (plugin, estimator.id) not in with_files:
-                properties = tuple(self.property(name, or_new=True) for name in estimator.predicts)
+                properties = tuple(self.limits_of(estimator.id))
                 card = Card(
                     estimator.id, properties, polymers=estimator.polymers, salts=estimator.salts
                 )
@@ -159,6 +160,12 @@ class Registry:
         if or_new:
             return Property(name)
         raise self._missing("property", name, self.properties)
+
+    def limits_of(self, estimator_id: str) -> list[Property]:
+        """The properties that an estimator is limited to, as its own plugin declares them."""
+        names, _ = self.estimator(estimator_id).predicts, self.properties
+        own = self._namesakes.get(self.origin("estimator", estimator_id), [])
+        return [self.property(name, True, own) for name in names]
 
     def declared(self, stored: Property) -> Property:
         """A model's property with the rules that a plugin declares for it, if one does."""
@@ -217,6 +224,8 @@ class Registry:
                 collected[name], self._origins[kind, name] = item, plugin
             elif not (isinstance(item, Property) and item.is_same(collected[name])):
                 first = self._origins[kind, name]
+                if isinstance(item, Property):
+                    self._namesakes.setdefault(plugin, []).append(item)
                 self._fail(plugin, f"its {kind} '{name}' repeats that of plugin '{first}'")
         return collected
 

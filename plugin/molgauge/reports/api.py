@@ -5,7 +5,7 @@ from typing import cast
 
 from molgauge.calculator import Preview
 from molgauge.commands.data_sheet import DataSheet
-from molgauge.commands.explain import Explanation
+from molgauge.commands.explanation import Explanation
 from molgauge.commands.library import Library
 from molgauge.commands.series import SeriesFit
 from molgauge.models import Model

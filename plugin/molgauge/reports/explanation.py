@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from molgauge.commands.explain import Explanation
+from molgauge.commands.explanation import Explanation
 from molgauge.reports.drawings import StructureCard, drawing
 from molgauge.reports.page import render
 

@@ -116,8 +116,7 @@ def plan_training(
 
 def limited_to(estimator: str | None, registry: Registry) -> list[Property]:
     """The properties that an estimator predicts, if not any."""
-    names = registry.estimator(estimator).predicts if estimator else ()
-    return [registry.property(name, or_new=True) for name in names]
+    return registry.limits_of(estimator) if estimator else []
 
 
 def _targets(

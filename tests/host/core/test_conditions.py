@@ -46,6 +46,19 @@ def test_a_condition_may_carry_its_unit(stated, at_60):
         ("TempC", 60),
         ("Temperature, K", 333.15),
         ("temperature in kelvin", 333.15),
+        ("Temp (oC)", 60),
+        ("Temp (oF)", 140),
+        ("Temperature (deg. C)", 60),
+        ("Temperature ( ºC )", 60),
+        ("Temperature: ℃", 60),
+        ("Temperature (K)*", 333.15),
+        ("Temperature..K.", 333.15),
+        ("T_exp (K)", 333.15),
+        ("T", "333.15 K"),
+        ("t_c", 60),
+        ("Sample Temp (°C)", 60),
+        ("Measurement temperature", 60),
+        ("Temperature (measured)", 60),
     ],
 )
 def test_a_temperature_column_is_used_and_named(heading, cell, at_60, caplog):
@@ -53,7 +66,9 @@ def test_a_temperature_column_is_used_and_named(heading, cell, at_60, caplog):
     assert f"column '{heading}'" in caplog.text
 
 
-@pytest.mark.parametrize("heading", ["Tc", "T_c", "Tb (K)", "t", "t (s)", "boiling temperature"])
+@pytest.mark.parametrize(
+    "heading", ["Tc", "T_c", "Tb (K)", "t", "t (s)", "boiling temperature", "T_f", "template"]
+)
 def test_other_columns_are_not_taken_for_it(heading):
     assert index_of({"smiles": [TOLUENE], heading: [60]}) == index_of(TOLUENE)
 
@@ -230,3 +245,57 @@ def test_training_has_a_default_estimator_and_starts_from_a_shipped_name(liquids
     listed = molgauge.LISTINGS["models"](molgauge.Registry.installed())
     [name] = {each["model"] for each in listed if each["default"] and each["for"] == "polymers"}
     assert molgauge.plan_training(None, "nD25", start_from=name).names == ["refractive_index"]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "cell", "expected"),
+    [
+        ("pressure", "Pressure (mm Hg)", 750.06, 1),
+        ("pressure", "P (mTorr)", 750_060, 1),
+        ("pressure", "pressure_mPa", 1e8, 1),
+        ("pressure", "pressure_MPa", 0.1, 1),
+        ("pressure", "Pressure (psia)", 14.504, 1),
+        ("wavelength", "Wavelength (micron)", 0.5, 500),
+        ("wavelength", "λ / µm", 0.5, 500),
+        ("wavelength", "Wavelength (Angstrom)", 5000, 500),
+    ],
+)
+def test_the_other_conditions_have_columns_too(name, heading, cell, expected):
+    table, predictor = {"smiles": [TOLUENE], heading: [cell]}, molgauge.Predictor()
+    for stated in ({}, {name: heading}):
+        [value] = predictor.whole(table, **stated)[1].conditions[name]
+        assert value == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("stated", [None, "Pressure (psig)"])
+def test_an_unknown_unit_is_never_taken_for_the_usual_one(stated):
+    with pytest.raises(MolgaugeError, match="'psig' in column"):
+        index_of({"smiles": [TOLUENE], "Pressure (psig)": [2]}, pressure=stated)
+
+
+def test_a_unit_may_stand_below_the_heading(at_60):
+    assert index_of({"smiles": ["", TOLUENE], "Temperature": ["°F", "140"]})[1:] == at_60
+
+
+def test_a_heading_that_is_passed_over_is_named(caplog):
+    assert index_of({"smiles": [TOLUENE], "Temperature of storage": [4]}) == index_of(TOLUENE)
+    assert "'Temperature of storage' was not taken" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "message"),
+    [("n/a", 60, "further down"), ("", 60, "further down"), (20, 298, "kelvin")],
+)
+def test_a_later_batch_cannot_change_what_a_column_means(first, later, message):
+    batches = [{"smiles": [TOLUENE], "T": [cell]} for cell in (first, later)]
+    with pytest.raises(MolgaugeError, match=message):
+        list(molgauge.Predictor().run(batches, jobs=1))
+
+
+def test_an_own_property_heeds_a_temperature_column_and_knows_its_own(train, registry, liquids):
+    rows = liquids.rename(columns={"refractive_index": "y"})
+    warm = {"smiles": ["CCO"], "T (°C)": [80]}
+    refused = molgauge.predict(warm, model=train(rows, "y"), registry=registry)
+    assert refused["y_domain"].tolist() == ["refused"]
+    model = train(rows, "y", temperature=60)
+    assert molgauge.explain("CCO", model=model, registry=registry).at == "60 °C"
