@@ -13,6 +13,7 @@ from molgauge_estimators.qspr import QSPR_ESTIMATORS
 from molgauge_estimators.unrooted import UnrootedGraphMachine
 from molgauge_estimators.zep import Zep
 lazy from molgauge_estimators.descriptors import DESCRIPTORS
+lazy from molgauge_estimators.predicted import predicted_descriptors
 
 
 @hookimpl
@@ -41,7 +42,7 @@ def molgauge_properties() -> Iterable[Property]:
 
 @hookimpl
 def molgauge_descriptors() -> Iterable[Descriptor]:
-    return DESCRIPTORS
+    return [*DESCRIPTORS, *predicted_descriptors()]
 
 
 @hookimpl

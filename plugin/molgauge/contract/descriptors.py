@@ -21,6 +21,11 @@ class Descriptor:
     """One value for each molecule; NaN where it is undefined or would take too long."""
     groups: tuple[str, ...] = ()
     """Names under which it is asked for together with others, such as `rdkit`."""
+    learnt: bool = False
+    """Whether a fitted model computes it, so that a new release may change its values.
+
+    A model that uses it then stores a few of them, and refuses to run once they differ.
+    """
 
 
 class Descriptors(Mapping[str, Descriptor]):
@@ -28,6 +33,8 @@ class Descriptors(Mapping[str, Descriptor]):
 
     def __init__(self, listing: Callable[[], Mapping[str, Descriptor]] = dict) -> None:
         self._listing = listing
+        self.used: set[str] = set()
+        """The names that `matrix` has been asked for."""
 
     def __getitem__(self, name: str) -> Descriptor:
         return self._listing()[name]
@@ -50,9 +57,8 @@ class Descriptors(Mapping[str, Descriptor]):
 
     def matrix(self, molecules: Molecules, names: Sequence[str]) -> Floats:
         """Shape (molecules, descriptors), with NaN where a value is undefined."""
-        columns = [
-            molecules.cached(("descriptor", n), self._checked(n)) for n in self.expand(names)
-        ]
+        self.used.update(names := self.expand(names))
+        columns = [molecules.cached(("descriptor", n), self._checked(n)) for n in names]
         return np.array(columns).reshape(len(columns), len(molecules)).T
 
     def attempt(self, molecules: Molecules, name: str) -> tuple[Floats, dict[int, str]]:

@@ -2,6 +2,7 @@
 
 from molgauge.models.file import FORMAT_VERSION
 from molgauge.models.model import Card, Evidence, Model, Part, load_card, load_model
+from molgauge.models.probes import check_probes, probe
 from molgauge.models.transform import TargetTransform
 
 __all__ = [
@@ -11,6 +12,8 @@ __all__ = [
     "Model",
     "Part",
     "TargetTransform",
+    "check_probes",
     "load_card",
     "load_model",
+    "probe",
 ]

@@ -8,6 +8,7 @@ from typing import Any
 
 from molgauge.contract import DiagnosticTable, Property, State
 from molgauge.models.file import pack, unpacking
+from molgauge.models.probes import Probes
 from molgauge.models.transform import TargetTransform
 from molgauge.tables import atomic_path
 from molgauge.uncertainty import Calibration, Domain, Examples
@@ -62,6 +63,8 @@ class Part:
     tables: Mapping[str, DiagnosticTable] = field(default_factory=dict, repr=False)
     transforms: Mapping[str, TargetTransform] = field(default_factory=dict)
     """For each target that the estimator did not learn as it stands."""
+    probes: Probes = field(default_factory=dict, repr=False)
+    """What the learnt descriptors that it uses gave when it was fitted."""
 
 
 @dataclass(frozen=True, eq=False)

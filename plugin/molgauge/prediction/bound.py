@@ -18,7 +18,7 @@ from molgauge.contract import (
     TemperatureAware,
     Verdict,
 )
-from molgauge.models import Card, Model, Part
+from molgauge.models import Card, Model, Part, check_probes
 from molgauge.prediction.safely import joined, predict_safely
 from molgauge.registry import Registry
 from molgauge.uncertainty import Covariates, element_name
@@ -39,6 +39,7 @@ class BoundPart:
 
     @classmethod
     def of(cls, card: Card, part: Part, registry: Registry) -> BoundPart:
+        check_probes(part.probes, registry.descriptors)
         return cls(part, registry.instantiate(card, part))
 
     def column(self, name: str) -> int:

@@ -19,6 +19,7 @@ from molgauge.contract import (
 )
 from molgauge.models import Card, Evidence, Model
 from molgauge.prediction import PureComponents
+from molgauge.progress import working
 from molgauge.registry import Registry
 from molgauge.training.reading import without_values
 from molgauge.training.trainer import Trainer
@@ -27,6 +28,10 @@ from molgauge.workers import Workers
 from molgauge_structures import Kind, Molecules, stop_interpreting
 
 _INVERTING_STEPS = 20
+_FLATTERED = (
+    "some descriptors are predictions by models that may have learnt these very measurements, "
+    "so the held-out errors and the intervals may be too small"
+)
 
 
 def fit_model(
@@ -67,10 +72,13 @@ def fit_model(
     parts, notes = [], []
     evidence: dict[str, Evidence] = {}
     for group in [data] if kind.multi_target else map(data.of, card.names):
-        part, of_part, used = trainer.part(group)
+        with working(trainer.workers.progress, f"Fitting {kind.id}"):
+            part, of_part, used = trainer.part(group)
         parts.append(part)
         evidence |= of_part
         notes += used.notes()
+        if part.probes and any(map(registry.declares, part.targets)):
+            notes.append(_FLATTERED)
     if start_from:
         notes += _overlaps(start_from, evidence)
     scores = {each.name: _scores(each, evidence[each.name].examples) for each in card.properties}

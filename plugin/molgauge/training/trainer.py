@@ -15,7 +15,7 @@ from molgauge.contract import (
     Trainable,
     Training,
 )
-from molgauge.models import Card, Evidence, Model, Part, TargetTransform
+from molgauge.models import Card, Evidence, Model, Part, TargetTransform, probe
 from molgauge.prediction import BoundPart, joined, normalised, predict_safely
 from molgauge.registry import Registry
 from molgauge.uncertainty import Calibration, Covariates, Domain, Examples
@@ -49,7 +49,9 @@ class Trainer:
             name: self._evidence(data, fit, bound, held_out, kept & np.isfinite(values), name)
             for name, values in zip(data.names, data.values.T, strict=True)
         }
-        return replace(bound.part, elements=sorted(elements)), evidence, used
+        predict_safely(bound.estimator, used.molecules.take([0]))  # shows the descriptors it keeps
+        probes = probe(self.registry.descriptors, bound.estimator.descriptors.used, self.card.kinds)
+        return replace(bound.part, elements=sorted(elements), probes=probes), evidence, used
 
     def _fit(self, data: Measurements, workers: Workers) -> tuple[Fit, BoundPart]:
         """The outcome is given for the rows of `data`, in the targets' units."""
