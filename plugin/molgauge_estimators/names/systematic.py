@@ -25,6 +25,7 @@ _LOOSE = (
     r"(?![os]-)\S+yl thio(?!cyanate|glycolate)[a-z]+ate",  # furfuryl thioacetate
     r".*ylacetylacetate|.*yl \S*hydroxamate|.*peroxy .*carbonate",
     r".*(oyl|crotonyl|pantothenyl) (alcohol|.*ether)",  # an acyl's name for an alkyl
+    r".*(benzocyclobuten|ylcyclopentadien).*",  # where the hydrogens sit is a matter of custom
 )
 _IS_LOOSE = re.compile("|".join(_LOOSE), re.IGNORECASE).fullmatch
 _SYSTEMATIC = re.compile(
