@@ -4,14 +4,13 @@ import math
 from functools import partial
 
 from molgauge import Property, pressure_units, relations
-from molgauge_estimators.phase import check_liquid
 
 _TEMPERATURE_UNITS = {"°C": (1.0, 273.15), "°F": (5 / 9, 459.67 * 5 / 9)}
 _VOLUME_UNITS = {"mL/mol": (1.0, 0.0), "L/mol": (1e3, 0.0), "m³/mol": (1e6, 0.0)}
 _LIQUID = {"pressure": relations.incompressible}
 
 _property = partial(Property, default_estimator="unrooted-graph-machine", polymers=False)
-_of_liquid = partial(_property, varies_with_temperature=True, check=check_liquid)
+_of_liquid = partial(_property, varies_with_temperature=True, check=relations.check_liquid)
 _temperature = partial(_property, unit="K", other_units=_TEMPERATURE_UNITS)
 
 PROPERTIES = (
@@ -76,6 +75,7 @@ PROPERTIES = (
         possible=(0, 3000),
         typical=(240, 1000),
         relations={"pressure": relations.boiling_under_pressure},
+        check=relations.check_boils,
     ),
     _of_liquid(
         "vapour_pressure",

@@ -14,7 +14,8 @@ TRAINED = {
     "geometrical-fragments": ["refractive_index", "density_g_cm3", "molar_refraction_cm3_mol"],
     "group-additive": ["refractive_index"],
 }
-PUBLISHED = {"joback": THERMAL[:3], "constantinou-gani": THERMAL}
+STEMS = list(THERMAL.values())
+PUBLISHED = {"joback": STEMS[:3], "constantinou-gani": STEMS}
 _SHARED = ["melting_point_K", "critical_volume_cm3_mol", "vaporization_enthalpy_kJ_mol"]
 SHEET = {"joback": [*_SHARED, "viscosity_mPa_s"], "constantinou-gani": [*_SHARED, "density_g_cm3"]}
 SHEET_SOURCES = (

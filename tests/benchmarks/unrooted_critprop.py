@@ -1,14 +1,21 @@
-"""The shipped recipe for boiling and critical properties, on CritProp's own eight splits."""
+"""Boiling points and critical constants on CritProp's own five random or three scaffold splits.
 
+Each split is scored with one network that is trained as the shipped model's teachers are. To save
+time, the splits share a pretraining from which the test molecules of all of them are hidden.
+"""
+
+import argparse
 from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from tests.benchmarks.unrooted_scores import by_verdict, scored, show, summary
+from tests.benchmarks.unrooted_scores import show
 
-import molgauge
-from recipes.shipping import arguments
-from recipes.unrooted_graph_machine import thermal_model
+from molgauge import Molecules
+from molgauge_estimators.unrooted.ensemble import Ensemble
+from molgauge_estimators.unrooted.liquid import ROOM_KELVIN
+from recipes import unrooted_networks as networks
 from recipes.unrooted_rows import THERMAL, Data
 
 BENCHMARK = "reference/critprop_benchmark"
@@ -25,32 +32,35 @@ class Split(Data):
         if name != BENCHMARK:
             return super().read(name)
         rows = Data(self.folder).read(name)
-        return rows[rows[self.column] == "train"]
+        return rows[rows[self.column] != "test"]
 
 
-def scores_of(folder, split):
-    column = f"split_{split}"
+def errors_of(folder, start, column):
     test = Data(folder).read(BENCHMARK).query(f"{column} == 'test'")
-    model = thermal_model(Split(folder, column=column).without(test["smiles"]), jobs=1)
-    # From the file itself, so that rows that cannot be parsed count as unanswered.
-    test = pd.read_csv(folder / f"{BENCHMARK}.csv").query(f"{column} == 'test'")
-    scores = scored(test, model).assign(split=split)
-    show(split, summary(scores))
-    return scores
+    rows = Split(folder, column=column).without(test["smiles"]).measurements()
+    ensemble = Ensemble(networks.finished(start, networks.training_set(rows), seed=0))
+    values = ensemble.answer(Molecules(list(test["smiles"])), np.array(ROOM_KELVIN)).values
+    values = pd.DataFrame(values, test.index, ensemble.readout.names)
+    errors = {stem: (values[name] - test[stem]).abs().mean() for name, stem in THERMAL.items()}
+    in_file = (pd.read_csv(folder / f"{BENCHMARK}.csv")[column] == "test").sum()
+    errors = pd.Series(errors | {"answered": len(test) / in_file})
+    show(column, errors)
+    return errors
 
 
-def report(folder, scores):
-    published = pd.read_csv(folder / "reference" / "critprop_published_scores.csv")
-    for kind in SPLITS:
-        ours, theirs = (each[each["split"].str.startswith(kind)] for each in (scores, published))
-        means = summary(ours, ["property", "split"]).groupby(level=0).mean()
-        means["published MAE"] = theirs.groupby("property")["MAE"].mean()
-        show(f"Means over the {kind} splits", means.loc[THERMAL])
-        show(f"The {kind} splits pooled, by verdict", by_verdict(ours))
+def main(folder, kind):
+    columns, data = [f"split_{kind}{number}" for number in range(SPLITS[kind])], Data(folder)
+    rows = data.read(BENCHMARK)
+    seen = data.without(rows["smiles"][(rows[columns] == "test").any(axis=1)])
+    start = networks.pretrained(networks.training_set(seen.measurements()), seed=0)
+    ours = pd.DataFrame([errors_of(folder, start, column) for column in columns])
+    theirs = pd.read_csv(folder / "reference" / "critprop_published_scores.csv")
+    theirs = theirs[theirs["split"].str.startswith(kind)].groupby("property")["MAE"].mean()
+    show(f"MAE over the {kind} splits", pd.DataFrame({"ours": ours.mean(), "published": theirs}))
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    splits = [f"{kind}{number}" for kind, count in SPLITS.items() for number in range(count)]
-    workers = molgauge.Workers.of(given.jobs)
-    report(given.data, pd.concat(workers.map(partial(scores_of, given.data), splits, "Splits")))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("kind", choices=SPLITS)
+    main(*vars(parser.parse_args()).values())

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from molgauge_estimators.phase import check_liquid
 from tests.benchmarks.unrooted_scores import show
 
 import molgauge
-from molgauge_estimators.phase import check_liquid
 from recipes.shipping import MODELS
 
 

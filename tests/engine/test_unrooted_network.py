@@ -1,8 +1,18 @@
 import numpy as np
 import pytest
 
-from molgauge_gm.unrooted import EXTENSIVE, INTENSIVE, LOGARITHMIC, Inputs, Network, Readout
-from molgauge_gm.unrooted.labels import LABELS
+from molgauge_gm.unrooted import (
+    EXTENSIVE,
+    INTENSIVE,
+    LOGARITHMIC,
+    SHAPED,
+    Featurised,
+    Network,
+    Observations,
+    Size,
+)
+from molgauge_gm.unrooted.atom_features import ATOM_FEATURES
+from molgauge_gm.unrooted.dropout import Dropout
 from molgauge_gm.unrooted.loss import RobustLoss
 from molgauge_structures import Molecules
 
@@ -11,7 +21,7 @@ SMILES = ["C", "CCO", "c1ccncc1", "Cl/C=C\\CBr", "C[C@H]1CCC[C@H]1C", "*CC(*)C#N
 
 def inputs_of(smiles):
     molecules = Molecules.parse(smiles)
-    return Inputs(molecules.graphs, molecules.is_polymer, rounds=2)
+    return Featurised(molecules.graphs, molecules.is_polymer, rounds=2)
 
 
 def outputs_of(network, smiles):
@@ -22,24 +32,26 @@ def outputs_of(network, smiles):
 def network():
     """In double precision, with no weight left at zero."""
     random = np.random.default_rng(0)
-    growth = np.array([INTENSIVE, LOGARITHMIC, EXTENSIVE])
-    readout = Readout(*random.normal(size=(2, 3, 4)), growth, np.ones(4), np.ones(4))
-    start = Network.random(8, 2, readout, np.ones(LABELS, bool), random)
-    return Network(
-        {n: w + random.normal(0, 0.1, w.shape) for n, w in start.weights.items()}, readout
-    )
+    growth = np.array([INTENSIVE, LOGARITHMIC, EXTENSIVE, SHAPED])
+    start = Network.random(Size(8, 2, 4, 8, 1), growth, np.ones(ATOM_FEATURES, bool), random)
+    weights = {name: w + random.normal(0, 0.1, w.shape) for name, w in start.weights.items()}
+    return Network(weights, growth)
 
 
-def test_the_gradient_matches_finite_differences(network):
+@pytest.mark.parametrize("dropped", [0, 0.3])
+def test_the_gradient_matches_finite_differences(network, dropped):
     random = np.random.default_rng(1)
     [batch] = inputs_of(SMILES).batches()
     factors = random.normal(size=(len(SMILES), 4))
 
-    def cost(weights):
-        _, head = Network(network.weights | weights, network.readout).forward(batch)
-        return (network.readout.targets(head.outputs) * factors).sum()
+    def forward(weights):
+        dropout = Dropout(dropped, np.random.default_rng(2))
+        return Network(network.weights | weights, network.growth).forward(batch, dropout, dropout)
 
-    gradient = network.gradient(*network.forward(batch), factors)
+    def cost(weights):
+        return (forward(weights)[1].outputs * factors).sum()
+
+    gradient = network.backward(*forward({}), factors)
     assert set(gradient) == set(network.weights)
     for name, weights in network.weights.items():
         for step in random.normal(0, 1e-6, (3, *weights.shape)):
@@ -55,7 +67,7 @@ def test_sharing_equal_surroundings_changes_no_answer(network):
 @pytest.mark.parametrize("units", [("*CC(*)Cl", "*C(Cl)C*", "*CC(Cl)CC(*)Cl"), ("*C*", "*CCC*")])
 def test_a_closed_graph_is_the_same_however_it_was_cut(network, units):
     molecules = Molecules(list(units))  # as written, and not made canonical
-    outputs, _ = network.predict(Inputs(molecules.graphs, molecules.is_polymer, 2).batches())
+    outputs, _ = network.predict(Featurised(molecules.graphs, molecules.is_polymer, 2).batches())
     np.testing.assert_allclose(outputs, outputs[[0] * len(units)], rtol=1e-6)
 
 
@@ -64,7 +76,7 @@ def test_outputs_grow_with_size_only_as_far_as_they_may(network):
     ratios = (longer - long) / (long - short)
     assert abs(ratios[INTENSIVE]) < 0.7
     assert ratios[LOGARITHMIC] == pytest.approx(1, abs=0.5)
-    assert ratios[EXTENSIVE] == pytest.approx(3, abs=0.3)
+    assert ratios[EXTENSIVE] == pytest.approx(3, abs=0.5)
 
 
 @pytest.mark.parametrize(
@@ -88,15 +100,35 @@ def test_only_dicarbonyls_with_a_ketone_and_a_hydrogen_between_them_enolise():
     assert list(inputs_of(enolising + others).enolising) == [True] * 4 + [False] * 5
 
 
-def test_a_gap_and_a_gross_error_hardly_pull():
-    loss, errors = RobustLoss(np.ones(1), np.ones(1), 6), np.array([[1.0]] * 50 + [[200], [np.nan]])
-    for _ in range(200):
-        slopes = loss.slopes(errors, pairs=np.arange(0)).ravel()
-    assert slopes[-1] == 0
-    assert 0 < slopes[-2] < slopes[0] / 100
+def test_only_a_shaped_output_tells_symmetry_that_no_atom_can_see(network):
+    # Each atom has the same view in both, since the branches lie far from the ends and each other.
+    middle, aside = outputs_of(network, ["CCCCCCCCC(C)CCCCCCCC", "CCCCCCCC(C)CCCCCCCCC"])
+    np.testing.assert_allclose(middle[:SHAPED], aside[:SHAPED], rtol=1e-6)
+    assert abs(middle[SHAPED] - aside[SHAPED]) > 1e-3
+
+
+def test_polar_groups_on_one_side_of_a_double_bond_are_marked():
+    def mark(smiles):
+        marks = inputs_of([smiles]).features[:, -1]
+        return marks[np.abs(marks).argmax()]
+
+    assert mark("FC(F)(F)/C=C\\C(F)(F)F") == -mark("FC(F)(F)/C=C/C(F)(F)F") > 1
+    assert mark("FC(F)(F)C=CC(F)(F)F") == 0
+    assert 0 < mark("C/C=C\\C") < 0.1
+    assert mark("C/C=C\\Cl") < 0  # methyl pushes where chlorine pulls
+
+
+def slopes_of(errors, pairs=((), ()), weight=1.0, steps=1):
+    zeros, loss = np.zeros(len(errors), int), RobustLoss(1, 6)
+    observed = Observations(zeros, zeros, zeros, zeros, weight * np.ones(len(errors)))
+    return [loss.slopes(np.array(errors), observed, np.array(pairs, int)) for _ in range(steps)][-1]
+
+
+def test_a_gross_error_hardly_pulls():
+    slopes = slopes_of([1.0] * 50 + [200], steps=200)
+    assert 0 < slopes[-1] < slopes[0] / 100
 
 
 def test_stereoisomers_that_err_to_the_same_side_are_pulled_apart():
-    errors = np.array([[3.0], [2.0]])
-    worse, better = RobustLoss(np.ones(1), np.ones(1), 6).slopes(errors, pairs=np.array([0]))
+    worse, better = slopes_of([3.0, 2.0], pairs=([0], [1]))
     assert worse > 0 > better

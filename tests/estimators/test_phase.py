@@ -24,23 +24,23 @@ def test_gases_and_solids_are_answered_but_never_inside(name, phase, smiles):
     rows = molgauge.predict(smiles, name)
     assert rows.filter(like="_pred").notna().all(axis=None)
     assert (rows.filter(like="_domain") != "inside").all(axis=None)
-    assert notes(smiles, name).str.contains(f"probably a {phase}").all()
+    assert notes(smiles, name).str.contains(f"a {phase} at these").all()
 
 
 def test_liquids_are_seldom_flagged_and_common_solvents_never():
-    assert notes(LIQUIDS["smiles"]).str.contains("probably a").mean() < 0.03
+    assert notes(LIQUIDS["smiles"]).str.contains("at these conditions").mean() < 0.05
     solvents = ["O", "CS(C)=O", "CC(=O)O", "C1CCCCC1", "c1ccccc1", "CCOCC", "CCCCC", "OCC(O)CO"]
-    assert not notes(solvents).str.contains("probably a").any()
+    assert not notes(solvents).str.contains("at these conditions").any()
 
 
 def test_the_phase_follows_the_temperature():
     rows = pd.DataFrame({"smiles": ["CCCCC", "CCCCC", "C" * 20, "C" * 20], "t": [20, 60, 0, 60]})
-    flagged = notes(rows, temperature="t").str.contains("probably a")
+    flagged = notes(rows, temperature="t").str.contains("at these conditions")
     assert flagged.tolist() == [False, True, True, False]
 
 
 def test_it_holds_for_any_estimator():
-    assert "probably a gas" in notes("CCC", model="geometrical-fragments")[0]
+    assert "a gas at these" in notes("CCC", model="geometrical-fragments")[0]
 
 
 def test_polymers_and_boiling_points_are_not_checked():

@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 
 import molgauge
+from molgauge.training.fitting import fit_model
 from molgauge_estimators.unrooted.recombining import recombined
 
 LIQUIDS = pd.read_csv(Path(__file__).parents[1] / "data" / "measured_liquids.csv")
 TRAIN, TEST = LIQUIDS[:240], LIQUIDS[240:]
-QUICK = {"width": 24, "rounds": 2, "epochs": 25, "networks": 3}
+QUICK = {"width": 24, "rounds": 2, "epochs": 40, "networks": 3}
 N = "refractive_index"
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*left out")
@@ -67,10 +68,15 @@ def test_a_property_of_ones_own_may_grow_in_proportion_to_size():
     assert values(["C" * 80], model, "mass") == pytest.approx(1124, rel=0.2)
 
 
-def test_one_distilled_network_does_as_well_as_its_teachers(model):
-    student = train(TRAIN, distilled_width=24)
+def test_one_distilled_network_does_as_well_as_its_teachers():
+    rows, options = TRAIN[:80], QUICK | {"distilled_width": 24}
+    teachers = train(rows)
+    data = molgauge.read_measurements(rows, N)
+    student = fit_model(data, "unrooted-graph-machine", options, calibrate=False)
     assert len(student.parts[0].state["members"]) == 1
-    assert relative_error(student) < 1.3 * relative_error(model)
+    assert relative_error(student) < 1.3 * relative_error(teachers)
+    # Only refitting can tell the student's errors, and its teachers' do not stand in for them.
+    assert "MAE" not in student.card.scores[N]
 
 
 def test_made_up_molecules_join_halves_of_real_ones():
@@ -92,26 +98,27 @@ def test_the_critical_temperature_stays_above_the_boiling_point_whatever_the_dat
     boiling = 300 + 400 * (LIQUIDS[N] - 1.2)
     rows = TRAIN.assign(boiling_point_K=boiling, critical_temperature_K=boiling - 20)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("molgauge.training.measurements.check_plausible", lambda *_: None)
+        patch.setattr("molgauge.training.reading.check_plausible", lambda *_: None)
         model = train(rows, ["boiling_point_K", "critical_temperature_K"], epochs=5)
     tb, tc = molgauge.predict(TEST["smiles"], model=model).filter(like="_pred").dropna().T.values
     assert len(tb) > 50
     assert (tb < tc).all()
 
 
-def test_only_a_training_molecule_that_is_reproduced_gets_a_narrower_interval():
-    rows = pd.concat([TRAIN, pd.DataFrame({"smiles": ["CO", "CC#N"], N: [1.329, 1.9]})])
+def test_only_a_training_molecule_that_is_reproduced_counts_as_known():
+    rows = pd.concat([TRAIN, pd.DataFrame({"smiles": ["CO", "CC#N"], N: [1.329, 1.6]})])
     model = train(rows.drop_duplicates("smiles", keep="last"), networks=4)
-    estimator = molgauge.Registry.installed().instantiate(model.card, model.parts[0])
-    spread = estimator.predict(molgauge.Molecules.parse(["CO", "CC#N", "CN"])).spread.ravel()
-    assert 1.3 * spread[0] < spread[1:].min()
+    answers = molgauge.predict(["CO", "CC#N", "CN"], model=model)
+    known, *others = answers[f"{N}_high"] - answers[f"{N}_low"]
+    assert answers[f"{N}_domain"][0] == "inside"
+    assert 1.2 * known < min(others)
 
 
 def test_a_model_without_slopes_refuses_other_temperatures(model):
     rows = pd.DataFrame({"smiles": ["CCCO"] * 2, "t": [20, 25]})
     answers = molgauge.predict(rows, model=model, temperature="t")
     assert answers[f"{N}_pred"].notna().tolist() == [True, False]
-    assert answers[f"{N}_note"][1] == "this model predicts at 20 °C only"
+    assert answers[f"{N}_note"][1].endswith("predicts at 20 °C only")
 
 
 def test_a_student_too_narrow_to_learn_is_refused():

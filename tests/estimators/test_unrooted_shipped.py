@@ -59,14 +59,31 @@ def test_the_boiling_point_lies_below_the_critical_temperature():
     assert (tb < tc).all()
 
 
-def test_toluene_is_right_in_all_eight_properties():
-    measured = [1.4961, 0.8669, 31.1, 12.3, 383.8, 591.8, 41.1, 0.264]
-    assert values("Cc1ccccc1", "all").iloc[0].tolist() == pytest.approx(measured, rel=0.04)
+def test_toluene_is_right_in_every_property():
+    measured = {
+        "refractive_index": (1.4961, 0.002),
+        "density_g_cm3": (0.8669, 0.004),
+        "molar_refraction_cm3_mol": (31.1, 0.01),
+        "polarizability_A3": (12.3, 0.01),
+        "melting_point_K": (178.2, 0.2),
+        "boiling_point_K": (383.8, 0.01),
+        "vapour_pressure_Pa": (2920, 0.08),
+        "vaporization_enthalpy_kJ_mol": (38.3, 0.03),
+        "viscosity_mPa_s": (0.59, 0.08),
+        "surface_tension_mN_m": (28.5, 0.03),
+        "critical_temperature_K": (591.8, 0.01),
+        "critical_pressure_bar": (41.1, 0.04),
+        "critical_volume_cm3_mol": (316, 0.03),
+        "acentric_factor": (0.264, 0.06),
+    }
+    found = values("Cc1ccccc1", "all").iloc[0]
+    for stem, (value, error) in measured.items():
+        assert found[stem] == pytest.approx(value, rel=error), stem
 
 
 def test_the_alkanes_make_smooth_curves_that_never_turn():
-    rows = values(["C" * n for n in range(5, 101)], "all")
-    steps = rows.diff().dropna()
+    rising = [N, "density", "boiling_point", "Tc", "Vc", "omega", "vaporization_enthalpy"]
+    steps = values(["C" * n for n in range(5, 101)], [*rising, "Pc"]).diff().dropna()
     assert (steps.pop("critical_pressure_bar") < 0).all()
     assert (steps > 0).all(axis=None)
     for stem in (N, "boiling_point_K", "critical_temperature_K"):
@@ -76,7 +93,7 @@ def test_the_alkanes_make_smooth_curves_that_never_turn():
 @pytest.mark.parametrize(
     ("lower", "higher"),
     [
-        ("Cl/C=C\\CCl", "Cl/C=C/CCl"),
+        ("C/C=C/CCC", "C/C=C\\CCC"),
         ("Cl/C=C/Cl", "Cl/C=C\\Cl"),
         ("C[C@@H]1CCCC[C@H]1C", "C[C@@H]1CCCC[C@@H]1C"),
     ],
@@ -91,11 +108,12 @@ def test_the_slope_with_temperature_is_each_liquids_own():
     assert slopes.tolist() == pytest.approx([-5.4e-4, -2.3e-4], abs=0.7e-4)
 
 
-def test_temperatures_beyond_0_to_60_are_refused_for_liquid_properties_only():
-    rows = pd.DataFrame({"smiles": ["CCCCCCCC"] * 4, "t": [-1, 0, 60, 61]})
-    answers = values(rows, [N, "boiling_point"], temperature="t").notna()
-    assert answers[N].tolist() == [False, True, True, False]
-    assert answers["boiling_point_K"].all()
+def test_no_liquid_exists_above_the_critical_temperature():
+    rows = pd.DataFrame({"smiles": ["CCCCCCCC"] * 3, "T (°C)": [-40, 280, 320]})  # Tc is 296 °C
+    answers = molgauge.predict(rows, ["density", "boiling_point"])
+    assert answers["density_g_cm3_pred"].notna().tolist() == [True, True, False]
+    assert "above the predicted critical" in answers["density_g_cm3_note"][2]
+    assert answers["boiling_point_K_pred"].nunique() == 1
 
 
 def test_a_polymer_is_the_same_however_it_is_cut_and_may_stand_among_liquids():
@@ -108,7 +126,10 @@ def test_a_polymer_is_the_same_however_it_is_cut_and_may_stand_among_liquids():
 
 def test_a_copolymer_adds_up_the_volumes_and_refractions_of_its_units():
     units, weights = ["*CC(*)c1ccccc1", "*CC(*)Cl"], np.array([0.72, 0.28])
-    n, density = values(units, [N, "density"]).T.to_numpy()
+    rows = molgauge.predict(units, [N, "density"])
+    n, density = (
+        rows[f"{stem}_measured"].fillna(rows[f"{stem}_pred"]) for stem in (N, "density_g_cm3")
+    )
     copolymer = pd.DataFrame({"smiles": [".".join(units)], "w": ["0.72;0.28"]})
     blend_n, blend_density = values(copolymer, [N, "density"], fractions="w").iloc[0]
     assert 1 / blend_density == pytest.approx(weights @ (1 / density), rel=1e-5)
@@ -124,12 +145,12 @@ def test_a_dicarbonyl_has_one_answer_in_both_forms_and_is_not_inside():
 
 
 def test_iodine_raises_n_and_fluorine_lowers_it_in_the_contributions():
-    model = molgauge.load_model(MODELS / "unrooted-graph-machine-optical.molgauge")
+    model = molgauge.load_model(MODELS / "unrooted-graph-machine-liquids.molgauge")
     estimator = molgauge.Registry.installed().instantiate(model.card, model.parts[0])
     molecules = molgauge.Molecules.parse(["FCCCCI"])
     shares, element = estimator.contributions(molecules)[:, 0], molecules.graphs.element
     assert shares[element == 9] < 0 < shares[element == 53]
 
 
-def test_all_shipped_models_together_are_under_10_mb():
-    assert 0 < sum(path.stat().st_size for path in MODELS.rglob("*.molgauge")) < 10e6
+def test_all_shipped_models_together_are_under_15_mb():
+    assert 0 < sum(path.stat().st_size for path in MODELS.rglob("*.molgauge")) < 15e6

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from molgauge_gm.unrooted.labels import atom_facts, bond_kinds, enolising, labels_of
+from molgauge_gm.unrooted.atom_features import atom_facts, bond_kinds, enolising, features_of
+from molgauge_gm.unrooted.shape_features import shape_features
 from molgauge_structures import Bools, Floats, Graphs, Hashes, Ints, kernel
 from molgauge_structures.hashing import widened
 
@@ -27,7 +28,7 @@ class Bonds(NamedTuple):
 
 
 class Batch(NamedTuple):
-    labels: Floats
+    features: Floats
     """Of the rows of the first level."""
     levels: list[Level]
     bonds: Bonds
@@ -35,22 +36,25 @@ class Batch(NamedTuple):
     """Molecule by molecule."""
     sizes: Ints
     is_polymer: Bools
+    shapes: Floats
+    """The shape features of each molecule."""
 
 
-class Inputs:
+class Featurised:
     """A set of molecules, ready to be cut into batches for networks of so many rounds."""
 
     def __init__(self, graphs: Graphs, is_polymer: Bools, rounds: int) -> None:
         self.first_atom, self.sizes, self.is_polymer = graphs.first_atom, graphs.sizes, is_polymer
         self.bonds = Bonds(graphs.first_bond, graphs.neighbour, bond_kinds(graphs))
         self.skeletons, self.has_stereo = graphs.skeleton_key, graphs.key != graphs.skeleton_key
+        self.shapes = shape_features(graphs, is_polymer)
         facts = atom_facts(graphs)
         self.enolising = enolising(facts, graphs.first_atom)
         hashes = np.zeros(len(facts), np.uint64)
         for word in facts.view(np.uint64).T:
             hashes = (hashes ^ hashes >> np.uint64(32) ^ word) * _ODD
         self.types = _level(np.arange(len(facts), dtype=np.int32), hashes)
-        self.labels = labels_of(facts[self.types.examples])
+        self.features = features_of(facts[self.types.examples])
         self.hashes = [hashes]
         once = np.ones(len(self), np.int32)
         for _ in range(rounds):
@@ -64,8 +68,9 @@ class Inputs:
         shift = self.first_atom[molecules] - (np.cumsum(sizes) - sizes)
         atoms = (np.repeat(shift, sizes) + np.arange(sizes.sum())).astype(np.int32)
         levels = [_level(atoms, hashes) for hashes in self.hashes]
-        labels = self.labels[self.types.row[levels[0].examples]]
-        return Batch(labels, levels, self.bonds, atoms, sizes, self.is_polymer[molecules])
+        features = self.features[self.types.row[levels[0].examples]]
+        whole = sizes, self.is_polymer[molecules], self.shapes[molecules]
+        return Batch(features, levels, self.bonds, atoms, *whole)
 
     def batches(self, molecules: Ints | None = None, atoms: int = 8_000) -> list[Batch]:
         """The molecules (all, by default) in order, about so many atoms at a time.

@@ -22,7 +22,7 @@ def activate(out: Floats, sums: Floats) -> None:
 
 
 @kernel
-def activate_back(slopes: Floats, sums: Floats) -> None:
+def activate_backward(slopes: Floats, sums: Floats) -> None:
     for row in range(len(slopes)):
         for unit in range(slopes.shape[1]):
             x = sums[row, unit]
@@ -40,7 +40,7 @@ def positive(values: Floats) -> None:
 
 
 @kernel
-def gather(
+def aggregate(
     sums: Floats, own: Floats, sent: Floats, gates: Floats, atoms: Ints, source: Ints, bonds: Bonds
 ) -> None:
     """For each atom: own + bias + Σ (1 + gate of the bond) sent by the neighbour.
@@ -60,7 +60,7 @@ def gather(
 
 
 @kernel
-def gather_back(
+def aggregate_backward(
     d_own: Floats,
     d_sent: Floats,
     d_gates: Floats,

@@ -2,61 +2,87 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from molgauge_gm.unrooted.atoms import Atoms, Weights
+from molgauge_gm.unrooted.atom_features import ATOM_FEATURES, BOND_KINDS
 from molgauge_gm.unrooted.batches import Batch
-from molgauge_gm.unrooted.head import GAIN, INTENSIVE, SIZE_TERMS, Head
-from molgauge_gm.unrooted.labels import BOND_KINDS, LABELS
-from molgauge_gm.unrooted.readout import Readout
-from molgauge_structures import Bools, Floats
+from molgauge_gm.unrooted.dropout import Dropout
+from molgauge_gm.unrooted.head import SHAPED, SIZE_TERMS, Head
+from molgauge_gm.unrooted.message_passing import MessagePassing, Weights
+from molgauge_gm.unrooted.shape_features import SHAPE_FEATURES
+from molgauge_structures import Bools, Floats, Ints
 
 _RIDGE = 1e-4
+
+
+class Size(NamedTuple):
+    """Of a network."""
+
+    width: int
+    """Of an atom's state."""
+    rounds: int
+    channels: int
+    """Of the vector that is averaged over atoms."""
+    hidden: int
+    """The units of each layer in the head."""
+    deeper: int = 0
+    """The layers in the head after the first."""
 
 
 @dataclass(frozen=True)
 class Network:
     weights: Weights
-    readout: Readout
+    growth: Ints
+    """Of each output with the size of the molecule."""
 
     @classmethod
-    def random(
-        cls, width: int, rounds: int, readout: Readout, seen: Bools, random: np.random.Generator
-    ) -> Network:
-        """A start for training. Labels that are not `seen` in it will have no effect."""
-        channels, outputs = width // 2, len(readout.growth)
+    def random(cls, size: Size, growth: Ints, seen: Bools, random: np.random.Generator) -> Network:
+        """A start for training, with outputs of 0. Atom features not `seen` will have no effect."""
+        width, rounds, channels, hidden, deeper = size
+        inputs, shaped = channels + SIZE_TERMS, hidden * (growth == SHAPED).any()
 
         def normal(*shape: int, gain: float) -> Floats:
-            return random.normal(0, gain / shape[-2] ** 0.5, shape).astype(np.float32)
+            return random.normal(0, gain / max(shape[-2], 1) ** 0.5, shape).astype(np.float32)
 
         weights = {
-            "embed": normal(LABELS, width, gain=1) * seen[:, None],
+            "embed": normal(ATOM_FEATURES, width, gain=1) * seen[:, None],
             "own": normal(rounds, width, width, gain=0.5),
             "send": normal(rounds, width, width, gain=0.25),
             "gates": normal(rounds, BOND_KINDS + 1, width, gain=0),
             "update": normal(rounds, width, width, gain=0.25),
             "emit": normal(width, channels, gain=0.15),
-            "skip": normal(LABELS, channels, gain=0),
+            "skip": normal(ATOM_FEATURES, channels, gain=0),
             "ends": normal(1, channels, gain=0),
-            "hidden": normal(channels + SIZE_TERMS, width, gain=0.5),
-            "out": normal(width + 2 * channels + SIZE_TERMS + 1, outputs, gain=0),
+            "hidden": normal(inputs, hidden, gain=0.5),
+            "deeper": normal(deeper, hidden, hidden, gain=0.3),
+            "shaped": normal(inputs + SHAPE_FEATURES, shaped, gain=0.5),
+            "shaped deeper": normal(deeper, shaped, shaped, gain=0.3),
+            "out": normal(inputs + hidden + 1 + channels + shaped, len(growth), gain=0),
         }
-        weights["hidden"][channels] = 0  # being a polymer means nothing until one is seen
-        # Refraction and volume start as plain sums over atoms, each of a channel of its own.
-        sums = np.flatnonzero(readout.growth == INTENSIVE)[:channels]
-        weights["out"][np.arange(len(sums)), sums] = 1 / GAIN
-        return cls(weights, readout)
+        for name in ("hidden", "shaped"):
+            weights[name][channels] = 0  # being a polymer means nothing until one is seen
+        return cls(weights, growth)
 
-    def forward(self, batch: Batch) -> tuple[Atoms, Head]:
-        atoms = Atoms(self.weights, batch)
-        growth = self.readout.growth
-        return atoms, Head(self.weights, growth, atoms.means, batch.sizes, batch.is_polymer)
+    @property
+    def rounds(self) -> int:
+        return len(self.weights["own"])
 
-    def gradient(self, atoms: Atoms, head: Head, d_targets: Floats) -> Weights:
-        """Of the weights, given that of the targets in a pass from `forward`."""
-        of_head, d_means = head.back(self.readout.back(d_targets, head.outputs))
-        return of_head | atoms.back(d_means)
+    @property
+    def has_seen_polymers(self) -> bool:
+        return bool(np.abs(self.weights["hidden"][self.weights["ends"].size]).max() > 1e-3)
+
+    def forward(
+        self, batch: Batch, of_atoms: Dropout | None = None, of_shapes: Dropout | None = None
+    ) -> tuple[MessagePassing, Head]:
+        atoms = MessagePassing(self.weights, batch, of_atoms)
+        return atoms, Head(self.weights, self.growth, atoms.means, batch, of_shapes)
+
+    def backward(self, atoms: MessagePassing, head: Head, d_outputs: Floats) -> Weights:
+        """The gradient of the weights, given that of the outputs of a pass from `forward`."""
+        of_head, d_means = head.backward(d_outputs.astype(head.outputs.dtype))
+        return of_head | atoms.backward(d_means)
 
     def predict(self, batches: Sequence[Batch]) -> tuple[Floats, Floats]:
         """Each molecule's outputs, and the features on which its leverage is measured."""
@@ -71,7 +97,7 @@ class Network:
         """Shape (atoms, outputs): what each atom changes by not being the `reference` atom.
 
         These are integrated gradients, so a molecule's shares add up to its outputs less those
-        of a molecule of as many reference atoms.
+        of a molecule of the same shape that is made of reference atoms.
         """
         atoms, head = self.forward(batch)
         sizes = batch.sizes[:, None]
@@ -80,15 +106,16 @@ class Network:
         shares = np.zeros((len(moves), head.outputs.shape[1]))
         for along in (np.arange(steps) + 0.5) / steps:
             means = (start + along * (atoms.means - start)).astype(atoms.means.dtype)
-            on_way = Head(self.weights, self.readout.growth, means, batch.sizes, batch.is_polymer)
+            on_way = Head(self.weights, self.growth, means, batch)
             for output, unit in enumerate(np.eye(shares.shape[1], dtype=means.dtype)):
-                _, slopes = on_way.back(np.tile(unit, (len(means), 1)))
+                _, slopes = on_way.backward(np.tile(unit, (len(means), 1)))
                 shares[:, output] += (slopes[atoms.molecule] * moves).sum(axis=1) / steps
         return shares
 
     def mean_atom(self, batches: Sequence[Batch]) -> Floats:
-        passes = (Atoms(self.weights, batch) for batch in batches)
-        return np.asarray(np.vstack([each.vectors[each.row] for each in passes]).mean(axis=0))
+        passes = (MessagePassing(self.weights, batch) for batch in batches)
+        sums = [(each.vectors[each.row].sum(axis=0), len(each.row)) for each in passes]
+        return np.asarray(sum(total for total, _ in sums) / sum(count for _, count in sums))
 
 
 def whitening(features: Floats) -> Floats:

@@ -12,13 +12,14 @@ class Soap:
     """Moves one matrix, or a stack of them, in place."""
 
     def __init__(self, weights: Floats) -> None:
-        self.weights, self.steps = weights, 0
+        self.weights, self.start, self.steps = weights, weights.copy(), 0
         self.mean, self.square = np.zeros_like(weights), np.zeros_like(weights)
         self.rows, self.columns = weights @ _t(weights) * 0, _t(weights) @ weights * 0
         self.left = self.rows + np.eye(weights.shape[-2], dtype=weights.dtype)
         self.right = self.columns + np.eye(weights.shape[-1], dtype=weights.dtype)
 
-    def step(self, gradient: Floats, rate: float) -> None:
+    def step(self, gradient: Floats, rate: float, decay: float) -> None:
+        """`decay` is the share of the way back to the start that the weights also go."""
         self.steps += 1
         early = self.steps < _REFRESH_STEPS
         if early or self.steps % 2 == 0:
@@ -29,7 +30,8 @@ class Soap:
         move = _t(self.left) @ gradient @ self.right
         rate *= (1 - _MEMORY**self.steps) ** 0.5 / (1 - _MOMENTUM**self.steps)
         _adam(move.ravel(), self.mean.ravel(), self.square.ravel(), np.float32(rate))
-        self.weights -= self.left @ move @ _t(self.right)
+        move = self.left @ move @ _t(self.right)
+        _move(self.weights.ravel(), move.ravel(), self.start.ravel(), np.float32(decay))
 
     def _turn(self) -> None:
         """Carry Adam's averages over to the present eigenbasis."""
@@ -55,3 +57,9 @@ def _adam(gradient: Floats, mean: Floats, square: Floats, rate: np.float32) -> N
         mean[i] += np.float32(1 - _MOMENTUM) * (slope - mean[i])
         square[i] += np.float32(1 - _MEMORY) * (slope * slope - square[i])
         gradient[i] = rate * mean[i] / (np.sqrt(square[i]) + np.float32(1e-4))
+
+
+@kernel
+def _move(weights: Floats, move: Floats, start: Floats, decay: np.float32) -> None:
+    for i in range(len(weights)):
+        weights[i] -= move[i] + decay * (weights[i] - start[i])

@@ -126,6 +126,11 @@ class Fit:
     """The training rows that the method could not use, each with the reason."""
     celsius_range: tuple[float, float] | None = None
     """The temperatures at which the model holds, if the method knows more than its rows show."""
+    fitted: Floats | None = None
+    """Like `Training.values`: what the finished model answers for its own rows.
+
+    With it, the molecules whose measurements the model reproduces are not judged as new ones.
+    """
 
 
 @runtime_checkable

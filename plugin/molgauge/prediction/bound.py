@@ -130,7 +130,7 @@ class BoundModel:
         result = replace(result, in_training=domain.holds(molecules) & card.trained)
         if evidence.calibration and estimates.spread is not None:
             rows = Covariates(values, estimates.spread[:, column], novelty.scores, celsius)
-            low, high, too_wide = evidence.calibration.assess(rows)
+            low, high, too_wide = evidence.calibration.assess(rows, domain.knows(molecules))
             low, high = np.maximum(low, target.possible[0]), np.minimum(high, target.possible[1])
             result, flags = replace(result, low=low, high=high), flags + too_wide
         return result.flagged(flags)

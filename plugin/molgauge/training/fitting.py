@@ -81,7 +81,9 @@ def fit_model(
             notes.append(_FLATTERED)
     if start_from:
         notes += _overlaps(start_from, evidence)
-    scores = {each.name: _scores(each, evidence[each.name].examples) for each in card.properties}
+    scores = {
+        each.name: held_out_scores(each, evidence[each.name].examples) for each in card.properties
+    }
     for name in (name for name in card.names if calibrate and not evidence[name].calibration):
         notes.append(f"{name}: too few held-out rows were answered to give intervals")
     return Model(
@@ -149,7 +151,7 @@ def _overlaps(start: Model, evidence: Mapping[str, Evidence]) -> Iterator[str]:
             )
 
 
-def _scores(target: Property, examples: Examples) -> dict[str, float]:
+def held_out_scores(target: Property, examples: Examples) -> dict[str, float]:
     """In the errors, each molecule counts once."""
     answered = np.isfinite(examples.held_out)
     scores = {"rows": len(answered), "answered": float(answered.mean())}

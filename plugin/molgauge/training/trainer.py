@@ -24,6 +24,8 @@ from molgauge_structures import Bools, Floats, Ints
 
 FEWEST_MOLECULES = 5
 FOLDS = 5
+_MISSES = 0.2
+"""The share of its rows that a model may miss, and still be said to know a molecule."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,9 @@ class Trainer:
             own = normalised(fit.held_out, len(training.values), estimator)
             each_row = Estimates(own.values[row_of], np.asarray(own.spread)[row_of])
             fit = replace(fit, held_out=bound.restored(each_row, celsius))
+        if fit.fitted is not None:
+            values = np.reshape(fit.fitted, training.values.shape)[row_of]
+            fit = replace(fit, fitted=bound.restored(Estimates(values), celsius).values)
         rows = {name: np.asarray(each)[row_of] for name, each in fit.rows.items()}
         left_out = {
             at: fit.left_out[row] for at, row in enumerate(row_of.tolist()) if row in fit.left_out
@@ -171,6 +176,12 @@ class Trainer:
         calibration = Calibration.fit(
             measured[answered], covariates, molecule[answered], target.logarithmic
         )
+        if calibration and fit.fitted is not None:
+            own = Covariates(fit.fitted[rows, column], spread, novelty, celsius * varies)
+            calibration, reproduced = calibration.for_known(measured, own, molecule)
+            domain = domain.knowing(
+                distinct, np.bincount(molecule, ~reproduced) <= _MISSES * np.bincount(molecule)
+            )
         diagnostics = {what: each[rows] for what, each in fit.rows.items()}
         smiles = data.molecules.take(rows).smiles
         examples = Examples(smiles, measured, predicted, diagnostics, celsius if varies else None)

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 lazy from scipy.optimize import minimize
 
 from molgauge.contract import Flag, Verdict
-from molgauge_structures import Floats, Ints
+from molgauge_structures import Bools, Floats, Ints
 
 COVERAGE = 0.95
 FEWEST_MOLECULES = 19
@@ -17,6 +17,7 @@ FEWEST_MOLECULES = 19
 BORDERLINE_RATIO, OUTSIDE_RATIO = 2, 4
 _SHRINKAGE = 20.0
 _FOLDS = 10
+_EASY_SHARE = 0.25
 
 
 class Covariates(NamedTuple):
@@ -46,6 +47,8 @@ class Calibration:
     """The median temperature. The distance from it is the last covariate."""
     usual_value: float | None = None
     """For a logarithmic property, the median. Errors are then those of ln(value / median)."""
+    known_ratio: float | None = None
+    """The most by which spread and novelty may widen the interval of a training molecule."""
 
     @classmethod
     def fit(
@@ -70,14 +73,46 @@ class Calibration:
         typical = np.quantile(ratios, level, weights=shares, method="inverted_cdf")
         return cls(*floors, centre, _weights(table, errors, shares), float(typical), *usual)
 
-    def assess(self, rows: Covariates) -> tuple[Floats, Floats, list[Flag]]:
-        """The ends of each interval, and verdicts on those that are unusually wide."""
+    def for_known(
+        self, measured: Floats, fitted: Covariates, molecule: Ints
+    ) -> tuple[Calibration, Bools]:
+        """With `known_ratio` set, and for each training row whether the model reproduces it.
+
+        Spread and novelty say how hard a molecule would be to predict unseen: water is like nothing
+        else, but it was seen. So the ratio is the one that covers 95 % of the model's errors on its
+        own rows. These errors hide the noise of the measurements, so it is no less than the ratio
+        of the easiest quarter of the molecules, which held-out errors vouch for.
+        """
+        expected, ratio = self._half_widths(fitted)
+        scaled = (_on_scale(each, self.usual_value) for each in (measured, fitted.values))
+        needed = np.nan_to_num(np.abs(np.subtract(*scaled)) / expected, nan=np.inf)
+        shares = 1 / np.bincount(molecule)[molecule]
+        known = max(
+            np.quantile(
+                np.nan_to_num(each, nan=np.inf), level, weights=shares, method="inverted_cdf"
+            )
+            for each, level in ((needed, COVERAGE), (ratio, _EASY_SHARE))
+        )
+        return replace(self, known_ratio=float(known)), needed <= known
+
+    def _half_widths(self, rows: Covariates) -> tuple[Floats, Floats]:
+        """That of a usual molecule at each row's value and temperature, and the row's ratio."""
         floors = self.magnitude_floor, self.spread_floor
         table = _table(rows, *floors, self.usual_celsius, self.usual_value)
         terms = (table - self.centre) * self.weights
-        half_width = self.typical * np.exp(terms.sum(axis=1))
+        of_molecule = terms[:, 1 : 2 + rows.novelty.shape[1]].sum(axis=1)
+        return self.typical * np.exp(terms.sum(axis=1) - of_molecule), np.exp(of_molecule)
+
+    def assess(
+        self, rows: Covariates, is_known: Bools | bool = False
+    ) -> tuple[Floats, Floats, list[Flag]]:
+        """The ends of each interval, and verdicts on those that are unusually wide."""
+        expected, ratio = self._half_widths(rows)
+        if self.known_ratio is not None:
+            ratio = np.where(is_known, np.minimum(ratio, self.known_ratio), ratio)
+        half_width = expected * ratio
         # A large value may have a large error; only what the model does not know counts here.
-        flags = list(_too_wide(np.exp(terms[:, 1:].sum(axis=1))))
+        flags = list(_too_wide(ratio))
         if self.usual_value is None:
             return rows.values - half_width, rows.values + half_width, flags
         factor = np.exp(np.minimum(half_width, 100))

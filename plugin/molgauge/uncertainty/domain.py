@@ -1,7 +1,7 @@
 """What the training set held, and how new a molecule is beside it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,8 @@ class Domain:
     highest: float
     celsius: Sequence[float] | None = None
     """The lowest and the highest temperature, if the property depends on it."""
+    reproduced: Bools | None = None
+    """For each of `keys`, whether the model reproduces its measurements, if the estimator said."""
 
     @classmethod
     def of(cls, molecules: Molecules, values: Floats, celsius: Sequence[float] | None) -> Domain:
@@ -62,14 +64,19 @@ class Domain:
         both = np.r_[self.environments, other.environments]
         environments, position = np.unique(both, return_inverse=True)
         temperatures = [*(self.celsius or ()), *(other.celsius or ())]
+        keys = np.union1d(self.keys, other.keys)
+        known = [
+            each.keys[each.reproduced] for each in (self, other) if each.reproduced is not None
+        ]
         return Domain(
             environments,
             np.bincount(position, np.r_[self.support, other.support]).astype(np.int32),
-            np.union1d(self.keys, other.keys),
+            keys,
             np.sort(np.r_[self.sizes, other.sizes]),
             min(self.lowest, other.lowest),
             max(self.highest, other.highest),
             (min(temperatures), max(temperatures)) if temperatures else None,
+            np.isin(keys, np.concatenate(known)) if known else None,
         )
 
     @property
@@ -90,6 +97,19 @@ class Domain:
 
     def holds(self, molecules: Molecules) -> Bools:
         return find(self.keys, molecules.graphs.key)[1]
+
+    def knows(self, molecules: Molecules) -> Bools:
+        """Whether each is a training molecule whose measurements the model reproduces."""
+        position, found = find(self.keys, molecules.graphs.key)
+        return found & (self.reproduced is not None and self.reproduced[position])
+
+    def knowing(self, molecules: Molecules, is_reproduced: Bools) -> Domain:
+        """The same, told which of some training molecules the model reproduces."""
+        reproduced = np.zeros(len(self.keys), bool) | (
+            self.reproduced is not None and self.reproduced
+        )
+        reproduced[find(self.keys, molecules.graphs.key)[0]] = is_reproduced
+        return replace(self, reproduced=reproduced)
 
     def novelty(self, molecules: Molecules, leave_out: bool = False) -> Novelty:
         """With `leave_out`, each of the training molecules is judged by the others alone."""
@@ -118,7 +138,8 @@ class Domain:
 
     def _doubts(self, molecules: Molecules, novelty: Novelty) -> Iterator[Flag]:
         graphs = molecules.graphs
-        kind, surroundings, _ = novelty.support
+        # That few others resemble a molecule does not matter if the model knows it.
+        kind, surroundings, _ = novelty.support + RARE * self.knows(molecules)[graphs.molecule]
         is_new = (kind >= RARE) & (surroundings == 0)
         is_named = np.zeros(len(molecules), bool)  # its neighbours are new only because of it
         for atoms, verdict, reason in (

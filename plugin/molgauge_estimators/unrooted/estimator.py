@@ -8,6 +8,7 @@ import numpy as np
 
 from molgauge import (
     STANDARD_CELSIUS,
+    ZERO_CELSIUS,
     Estimates,
     Estimator,
     Fit,
@@ -16,87 +17,68 @@ from molgauge import (
     Training,
     Verdict,
 )
-from molgauge_estimators.unrooted.committee import Committee
-from molgauge_estimators.unrooted.familiar import Familiar
+from molgauge_estimators.unrooted.ensemble import Ensemble
 from molgauge_estimators.unrooted.fitting import UnrootedOptions, fit
-from molgauge_estimators.unrooted.laws import SLOPE, index_of, lorentz_lorenz
+from molgauge_estimators.unrooted.released import ReleasedReadout
 from molgauge_structures import Floats
 
-COLDEST, HOTTEST = 0, 60
+_SLOPE_HOLDS = (0.0, 60.0)
+"""The °C over which a model answers that has learnt dn/dT and no other temperatures."""
 
 
 class UnrootedGraphMachine(Estimator):
-    """A graph network with physical readouts: the most accurate estimator, and the default.
+    """A graph network in which every atom is a root and no ring is cut. It is the default.
 
-    Every atom is a root and no ring is cut. Refractive index, density, molar refraction and
-    polarizability come from sums of atomic refractions and volumes, so Lorentz-Lorenz holds
-    exactly. The critical temperature always lies above the boiling point. Any other property
-    gets a general readout.
+    Built-in properties come from one physical readout, so they agree with one another: the
+    refractive index follows the density, and the vapour pressure passes through the boiling point
+    and the critical point. Any other property gets a general readout.
 
-    It learns several targets at once, with gaps, and is little moved by wrong values. It tells
-    E from Z and cis from trans, takes repeat units, and can go on from an earlier model.
+    It learns several targets at once, with gaps and at many temperatures, and is little moved by
+    wrong values. It tells E from Z and cis from trans, takes repeat units and ionic liquids, and
+    can go on from an earlier model.
     """
 
     id = "unrooted-graph-machine"
     Options = UnrootedOptions
     polymers = True
+    salts = True
     multi_target = True
+    learns_temperature = True
+    transforms_targets = True
 
     def fit(self, training: Training) -> Fit:
-        return fit(self.options, self._names, training)
+        outcome = fit(self.options, self.targets, training)
+        names = {target.name for target in self.targets}
+        if "refractive_index_slope" in names and np.ptp(training.celsius) == 0:
+            return replace(outcome, celsius_range=_SLOPE_HOLDS)
+        return outcome
 
     adapt = fit
 
     def predict(self, molecules: Molecules) -> Estimates:
-        answer = self._committee.answer(molecules)
-        return Familiar(**self.state["familiar"]).narrowed(molecules, answer)
+        return self.predict_at(molecules, np.full(len(molecules), STANDARD_CELSIUS))
 
     def predict_at(self, molecules: Molecules, celsius: Floats) -> Estimates:
-        """n is linear in temperature. The molar refraction stays, so the density follows n."""
-        answer = self.predict(molecules)
-        columns = dict(zip(self._names, answer.values.T, strict=True))
-        has_slope = SLOPE in columns and "refractive_index" in columns
-        if has_slope:
-            index = columns["refractive_index"]
-            before = lorentz_lorenz(index)
-            index += columns[SLOPE] * (celsius - STANDARD_CELSIUS)
-            if "density" in columns:
-                columns["density"] *= lorentz_lorenz(index) / before
-        return replace(answer, flags=[*answer.flags, *self._out_of_reach(celsius, has_slope)])
+        answer = self._ensemble.answer(molecules, celsius + ZERO_CELSIUS)
+        return replace(answer, flags=[*answer.flags, *self._out_of_reach(celsius)])
 
     def contributions(self, molecules: Molecules) -> Floats:
-        return self._committee.shares(molecules)
+        return self._ensemble.shares(molecules)
 
-    def blend(self, units: Molecules, fractions: Floats) -> Floats:
-        """Volumes and refractions add up. Any other property is a mean by weight."""
-        values = self.predict(units).values
-        blended = fractions @ values
-        # Without densities, the units count as equally dense.
-        volumes = fractions
-        if "density" in self._names:
-            column = self._names.index("density")
-            volumes = fractions / values[:, column]
-            blended[column] = 1 / volumes.sum()
-        if "refractive_index" in self._names:
-            column = self._names.index("refractive_index")
-            blended[column] = index_of(volumes @ lorentz_lorenz(values[:, column]) / volumes.sum())
-        return np.asarray(blended)
-
-    def _out_of_reach(self, celsius: Floats, has_slope: bool) -> Iterator[Flag]:
-        if has_slope:
-            rows = (celsius < COLDEST) | (celsius > HOTTEST)
-            reason = f"this model predicts from {COLDEST} to {HOTTEST} °C only"
-        else:
-            rows = celsius != STANDARD_CELSIUS
-            reason = f"this model predicts at {STANDARD_CELSIUS:g} °C only"
+    def _out_of_reach(self, celsius: Floats) -> Iterator[Flag]:
+        """Files from molgauge 0.2 do not tell the host their temperatures."""
+        if not isinstance(readout := self._ensemble.readout, ReleasedReadout):
+            return
+        coldest, hottest = (round(each - ZERO_CELSIUS) for each in readout.kelvin_range)
+        span = f"from {coldest} to {hottest}" if coldest < hottest else f"at {coldest}"
+        rows, reason = (
+            (celsius < coldest) | (celsius > hottest),
+            f"this model predicts {span} °C only",
+        )
         for target in self.targets:
             if target.varies_with_temperature:
                 yield Flag(rows, Verdict.REFUSED, reason, target.name)
 
     @cached_property
-    def _names(self) -> list[str]:
-        return [target.name for target in self.targets]
-
-    @cached_property
-    def _committee(self) -> Committee:
-        return Committee(self.state)
+    def _ensemble(self) -> Ensemble:
+        return Ensemble(self.state)

@@ -1,29 +1,38 @@
-"""Training a committee of networks, each without one fold, and distilling it into one network."""
+"""Training an ensemble, each network without one fold, and distilling it into one network."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from molgauge import Estimates, Fit, Molecules, MolgaugeError, State, Training, Workers, option
-from molgauge_estimators.unrooted.committee import Committee, Member, described
-from molgauge_estimators.unrooted.familiar import Familiar
-from molgauge_estimators.unrooted.laws import Laws, scale_of
+from molgauge import (
+    ZERO_CELSIUS,
+    Estimates,
+    Fit,
+    Molecules,
+    MolgaugeError,
+    Property,
+    State,
+    Training,
+    Workers,
+    option,
+)
+from molgauge_estimators.unrooted.ensemble import Ensemble, StoredNetwork, stored
+from molgauge_estimators.unrooted.imitation import imitated
+from molgauge_estimators.unrooted.readout import Readout, TrainingReadout
 from molgauge_estimators.unrooted.recombining import recombined
-from molgauge_gm.unrooted import Inputs, Network, Schedule, trained
+from molgauge_estimators.unrooted.rehearsal import everyday_structures
+from molgauge_estimators.unrooted.transforms import scale_of
+from molgauge_gm.unrooted import Featurised, Observations, Schedule, Size, Trainer
 from molgauge_structures import Floats, Ints
 
-_FROM_SCRATCH = Schedule(epochs=60, rate=0.015, decay=0.02)
-_ADAPTING = _FROM_SCRATCH._replace(rate=0.004, decay=0.3)
-_DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0, gross=np.inf)
+_FROM_SCRATCH = Schedule(epochs=60, rate=0.015, decay=0.02, batch=128)
+_ADAPTING = _FROM_SCRATCH._replace(rate=0.002, decay=0.3)
+_DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0, batch=128, gross=np.inf)
+_FEWEST_BATCHES = 3
 _MADE_UP_FOR_EACH, _MOST_MADE_UP = 15, 80_000
-_REAL_REPEATS, _TINY_REPEATS = 3, 12
-_CREDIBLE = 5
-"""In tolerances: a student learns a measurement this near its teachers' answer in place of that."""
-_TINY = 4
-"""Heavy atoms. Water is like no other molecule, so the teachers take it for a misprint."""
+_REHEARSED, _REHEARSED_IN_EPOCH = 2000, 300
 
 
 @dataclass(frozen=True)
@@ -42,86 +51,137 @@ class UnrootedOptions:
     )
 
 
-def fit(options: UnrootedOptions, names: Sequence[str], training: Training) -> Fit:
-    molecules, start = training.molecules, training.start
-    if options.distilled_width and (options.distilled_width < 8 or molecules.is_polymer.any()):
+@dataclass(frozen=True)
+class TrainingSet:
+    """Measurements as the trainer takes them, with each molecule once."""
+
+    readout: Readout
+    molecules: Molecules
+    observations: Observations
+    visits: Floats
+    """How often each molecule is met in an epoch."""
+
+    @classmethod
+    def of(cls, readout: Readout, training: Training) -> tuple[TrainingSet, Ints]:
+        """Also gives the molecule of each row."""
+        smiles, molecule = np.unique(training.molecules.smiles, return_inverse=True)
+        kelvin, found = training.celsius + ZERO_CELSIUS, []
+        for column, values in enumerate(training.values.T):
+            weights = training.weights[:, column]
+            found.append(readout.observations(column, molecule, kelvin, values, weights))
+        distinct = Molecules(smiles.tolist())
+        return cls(readout, distinct, Observations.joined(found), np.ones(len(smiles))), molecule
+
+    def imitating(
+        self, teacher: Ensemble, smiles: list[str], visits: float, random: np.random.Generator
+    ) -> TrainingSet:
+        """With further molecules after its own, whose values are the teacher's."""
+        more = imitated(teacher, Molecules(smiles), self.readout, random)
+        more = more._replace(molecule=more.molecule + len(self.molecules))
+        return TrainingSet(
+            self.readout,
+            Molecules(self.molecules.smiles + smiles),
+            Observations.joined([self.observations, more]),
+            np.r_[self.visits, np.full(len(smiles), visits)],
+        )
+
+    def without(self, molecules: Ints) -> TrainingSet:
+        kept = ~np.isin(self.observations.molecule, molecules)
+        return replace(self, observations=self.observations.take(kept))
+
+    def trainer(self, rounds: int) -> Trainer:
+        graphs = self.molecules.graphs
+        featurised = Featurised(graphs, self.molecules.is_polymer, rounds)
+        readout = TrainingReadout(self.readout, graphs.sizes, self.molecules.molar_mass)
+        return Trainer(featurised, self.observations, readout, self.visits)
+
+    def state(self, networks: Sequence[StoredNetwork]) -> State:
+        """What a model file holds."""
+        ranges = {}
+        for column, name in enumerate(self.readout.names):
+            kelvin = self.observations.kelvin[self.observations.target == column]
+            ranges[name] = [kelvin.min(), kelvin.max()]
+        return {"scales": self.readout.scales, "kelvin_ranges": ranges, "members": list(networks)}
+
+
+def fit(options: UnrootedOptions, targets: Sequence[Property], training: Training) -> Fit:
+    if options.distilled_width and (
+        options.distilled_width < 8 or training.molecules.is_polymer.any()
+    ):
         raise MolgaugeError("distilling takes a width of 8 or more, and no polymers")
-    earlier = start["scales"] if start else {}
+    start = Ensemble(training.start) if training.start else None
+    earlier = start.readout.scales if start else {}
+    kelvin, random = training.celsius + ZERO_CELSIUS, np.random.default_rng(training.seed)
     scales = {
-        name: earlier.get(name) or scale_of(column)
-        for name, column in zip(names, training.values.T, strict=True)
+        target.name: scale_of(target, values, kelvin, earlier.get(target.name))
+        for target, values in zip(targets, training.values.T, strict=True)
     }
-    targets = Laws(scales).encode(training.values, molecules)
-    for row, column in np.argwhere(np.isfinite(training.values) & ~np.isfinite(targets))[:1]:
-        raise MolgaugeError(f"{names[column]} cannot be {training.values[row, column]:g}")
-    rounds = Committee(start).rounds if start else options.rounds
-    inputs = Inputs(molecules.graphs, molecules.is_polymer, rounds)
-    lesson = _Lesson(options, scales, inputs, targets, training.seed, training.workers, start)
+    data, molecule = TrainingSet.of(Readout(scales), training)
+    measured = data.molecules
+    if start:
+        polymers = start.networks[0].has_seen_polymers and bool(measured.is_polymer.any())
+        smiles = everyday_structures(_REHEARSED, polymers, random)
+        data = data.imitating(start, smiles, _REHEARSED_IN_EPOCH / len(smiles), random)
+    task = _Task(options, data, training.seed, training.workers, training.start)
     fold_of = training.folds(options.networks)
-    folds = range(fold_of.max() + 1)
-    members = training.workers.map(partial(lesson.member, fold_of), folds, "Training")
-    held_out = Estimates(np.empty_like(targets), spread := np.empty_like(targets))
-    for fold, member in enumerate(members):
-        rows = np.flatnonzero(fold_of == fold)
-        alone = Committee({"scales": scales, "members": [member]})
-        answer = alone.answer(molecules.take(rows))
-        held_out.values[rows], spread[rows] = answer.values, answer.spread
-    state: dict[str, Any] = {"scales": scales, "members": members}
+    folds = [np.flatnonzero(fold_of == fold) for fold in range(fold_of.max() + 1)]
+    work = partial(task.network, [molecule[rows] for rows in folds])
+    networks = training.workers.map(work, range(len(folds)), "Training")
     if options.distilled_width:
-        students = training.workers.map(partial(lesson.student, molecules), [state], "Distilling")
-        state = {"scales": scales, "members": students}
-    fitted = Committee(state).answer(molecules).values
-    familiar = Familiar.of(molecules, training.values, fitted, held_out)
-    return Fit(state | {"familiar": familiar._asdict()}, held_out)
+        work = partial(task.student, measured)
+        students = training.workers.map(work, [data.state(networks)], "Distilling")
+        return Fit(data.state(students))  # the host refits to learn the student's own errors
+    values, spread = np.empty_like(training.values), np.empty_like(training.values)
+    for rows, network in zip(folds, networks, strict=True):
+        held_out = Molecules([training.molecules.smiles[row] for row in rows])
+        answer = Ensemble(data.state([network])).answer(held_out, kelvin[rows])
+        values[rows], spread[rows] = answer.values, answer.spread
+    state = data.state(networks)
+    fitted = Ensemble(state).answer(training.molecules, kelvin).values
+    return Fit(state, Estimates(values, spread), fitted=fitted)
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _Task:
+    """What a worker needs to train a network."""
+
     options: UnrootedOptions
-    scales: Mapping[str, Any]
-    inputs: Inputs
-    targets: Floats
+    data: TrainingSet
     seed: int
     workers: Workers
     start: State | None
 
-    def member(self, fold_of: Ints, fold: int) -> Member:
-        random, laws = np.random.default_rng([self.seed, fold]), Laws(self.scales)
+    def network(self, folds: Sequence[Ints], fold: int) -> StoredNetwork:
+        random, data = np.random.default_rng([self.seed, fold]), self.data.without(folds[fold])
         if self.start:
-            network = Committee(self.start).network_for(fold, laws)
+            network, schedule = Ensemble(self.start).network_for(fold, data.readout), _ADAPTING
+            trainer = data.trainer(network.rounds)
         else:
-            network = self._untrained(self.options.width, random)
-        schedule = (_ADAPTING if self.start else _FROM_SCRATCH)._replace(epochs=self.options.epochs)
-        rows = np.flatnonzero(fold_of != fold)
-        report = self._reporter("Training", fold, int(fold_of.max()) + 1)
-        network = trained(network, self.inputs, rows, self.targets, schedule, random, report)
-        return self._described(network, rows)
+            trainer, schedule = data.trainer(self.options.rounds), _FROM_SCRATCH
+            size = _size(self.options.width, self.options.rounds)
+            network = data.readout.untrained(size, trainer.molecules, random)
+        batch = min(schedule.batch, max(int(trainer.visits.sum()) // _FEWEST_BATCHES, 1))
+        schedule = schedule._replace(epochs=self.options.epochs, batch=batch)
+        report = self._reporter("Training", fold, len(folds))
+        network = trainer.fit(network, schedule, random, report)
+        return stored(network, data.readout, trainer.molecules, data.observations)
 
-    def student(self, molecules: Molecules, teachers: State) -> Member:
-        """Learns the committee's answers for real and made-up molecules, and the measurements."""
-        random, report = np.random.default_rng(self.seed), self._reporter("Distilling", 0, 1)
-        count = min(_MADE_UP_FOR_EACH * len(molecules), _MOST_MADE_UP)
-        both = Molecules(molecules.smiles + recombined(molecules, count, random))
-        committee = Committee(teachers)
-        inputs = Inputs(both.graphs, both.is_polymer, committee.rounds)
-        targets = committee.laws.readout.targets(committee.outputs(inputs)[0])
-        real, tiny = np.arange(len(molecules)), molecules.graphs.sizes <= _TINY
-        misses = np.abs(self.targets - targets[real]) / committee.laws.readout.tolerance
-        credible = misses < np.where(tiny, np.inf, _CREDIBLE)[:, None]
-        targets[real] = np.where(credible, self.targets, targets[real])
-        repeats = np.where(tiny, _TINY_REPEATS, _REAL_REPEATS)
-        rows = np.r_[np.repeat(real, repeats), len(molecules) : len(both)]
-        network = self._untrained(self.options.distilled_width, random)
-        network = trained(network, inputs, rows, targets, _DISTILLING, random, report)
-        return self._described(network, real)
+    def student(self, measured: Molecules, teachers: State) -> StoredNetwork:
+        """Learns the measurements, and the ensemble's answers for real and made-up molecules."""
+        random, teacher = np.random.default_rng(self.seed), Ensemble(teachers)
+        count = min(_MADE_UP_FOR_EACH * len(measured), _MOST_MADE_UP)
+        smiles = measured.smiles + recombined(measured, count, random)
+        rounds, readout = teacher.networks[0].rounds, self.data.readout
+        trainer = self.data.imitating(teacher, smiles, 1.0, random).trainer(rounds)
+        size = _size(self.options.distilled_width, rounds)
+        network = readout.untrained(size, trainer.molecules, random)
+        network = trainer.fit(network, _DISTILLING, random, self._reporter("Distilling", 0, 1))
+        return stored(network, readout, trainer.molecules, self.data.observations)
 
-    def _untrained(self, width: int, random: np.random.Generator) -> Network:
-        readout, seen = Laws(self.scales).readout, np.asarray(self.inputs.labels.any(axis=0))
-        return Network.random(width, len(self.inputs.hashes) - 1, readout, seen, random)
-
-    def _described(self, network: Network, rows: Ints) -> Member:
-        return described(network, self.inputs.batches(rows), np.isfinite(self.targets[rows]))
-
-    def _reporter(self, what: str, done: int, total: int) -> Callable[[float], None]:
+    def _reporter(self, what: str, done: int, total: int) -> Callable[[], None]:
         """Lets work in this process be cancelled. In a worker process it does nothing."""
-        return lambda _: self.workers.progress(what, done, total)
+        return lambda: self.workers.progress(what, done, total)
+
+
+def _size(width: int, rounds: int) -> Size:
+    return Size(width, rounds, channels=width // 2, hidden=width)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from rdkit import Chem
 
 from molgauge_structures import Bools, Floats, Graphs, Ints, kernel
-from molgauge_structures.graphs import AROMATIC, TRANS
+from molgauge_structures.graphs import AROMATIC, TRANS, Z
 
 type Facts = NDArray[np.int8]
 
@@ -14,13 +14,14 @@ _ELEMENT, _HYDROGENS, _DEGREE, _CHARGE, _RING_SIZE, _RING_BONDS, _ENOLISING, _DO
 _AROMATIC = _DOUBLE + AROMATIC - 2
 _STEREO = _AROMATIC + 1
 _STEREO_KINDS = 5
+_POLAR_SIDES = _STEREO + _STEREO_KINDS
 FACTS = 16  # a whole number of 64-bit words
 
 _CARBON, _OXYGEN = 6, 8
 _COMMON_ELEMENTS = (5, 6, 7, 8, 9, 14, 15, 16, 17, 35, 53)
 
 
-def _element_labels() -> Floats:
+def _element_features() -> Floats:
     """Rare elements are known by their place in the periodic table, and so share what is learnt."""
     table = Chem.GetPeriodicTable()
     numbers = np.arange(119)
@@ -42,11 +43,15 @@ def _one_hot(values: Ints, choices: range | tuple[int, ...]) -> Floats:
     return np.asarray(values[:, None] == np.array(choices), np.float32)
 
 
-_OF_ELEMENT = _element_labels()
+_OF_ELEMENT = _element_features()
+
+_PULL = np.zeros(119)
+"""Roughly the dipole moment, in debye, of a bond from carbon to each element."""
+_PULL[[7, 8, 9, 16, 17, 35, 53]] = 1.0, 0.9, 1.4, 0.7, 1.45, 1.4, 1.3
 
 
 def atom_facts(graphs: Graphs) -> Facts:
-    """A row of small numbers for each atom. Atoms with equal rows get equal labels."""
+    """A row of small numbers for each atom. Atoms with equal rows get equal features."""
     facts = np.zeros((len(graphs.element), FACTS), np.int8)
     facts[:, _ELEMENT], facts[:, _HYDROGENS] = graphs.element, graphs.hydrogens
     facts[:, _CHARGE], facts[:, _RING_SIZE] = graphs.charge, np.minimum(graphs.ring_size, 9)
@@ -59,7 +64,42 @@ def atom_facts(graphs: Graphs) -> Facts:
     kind = np.where((kind == TRANS // 2) & (apart > 1), np.minimum(apart, 3) + 1, kind)
     for atoms in (one, other):
         np.add.at(facts, (atoms, _STEREO + kind), 2 * side - 1)
+    double_bonds = graphs.stereo[relation <= Z]
+    _mark_polar_sides(double_bonds, facts, graphs.first_bond, graphs.neighbour, graphs.order, _PULL)
     return facts
+
+
+@kernel
+def _mark_polar_sides(
+    double_bonds: Ints, facts: Facts, first_bond: Ints, neighbour: Ints, order: Ints, pull: Floats
+) -> None:
+    """Positive if the polar groups of a double bond share a side, and negative if they cancel.
+
+    It is the cross term of the squared dipole moment. E and Z alone say too little: the isomers of
+    2-butene boil 3 K apart, and those of hexafluoro-2-butene 26 K.
+    """
+    for row in range(len(double_bonds)):
+        product = 8.0 if double_bonds[row, 3] == Z else -8.0
+        for end in range(2):
+            atom, across = double_bonds[row, end], double_bonds[row, 1 - end]
+            heaviest, its_pull, total = -1, 0.0, 0.0
+            for group in neighbour[first_bond[atom] : first_bond[atom + 1]]:
+                if group == across:
+                    continue
+                element, largest, summed, beyond = int(facts[group, _ELEMENT]), 0, 0, -0.3
+                for bond in range(first_bond[group], first_bond[group + 1]):
+                    other = int(facts[neighbour[bond], _ELEMENT])
+                    halves = 3 if order[bond] == AROMATIC else 2 * int(order[bond])
+                    largest, summed = max(largest, other), summed + halves * other
+                    beyond += 0.3 * halves * pull[other] * (neighbour[bond] != atom)
+                own = beyond if element == _CARBON else pull[element]
+                total += own
+                weight = (element * 128 + largest) * 2048 + summed  # as `Graphs.stereo` ranks them
+                if weight > heaviest:
+                    heaviest, its_pull = weight, own
+            product *= 2 * its_pull - total
+        for end in range(2):
+            facts[double_bonds[row, end], _POLAR_SIDES] += round(min(max(product, -60.0), 60.0))
 
 
 @kernel
@@ -100,7 +140,7 @@ def enolising(facts: Facts, first_atom: Ints) -> Bools:
     return np.asarray(np.maximum.reduceat(facts[:, _ENOLISING], first_atom[:-1]) > 0)
 
 
-def labels_of(facts: Facts) -> Floats:
+def features_of(facts: Facts) -> Floats:
     """The network's inputs, a row for each row of `facts`."""
     element, hydrogens = facts[:, _ELEMENT], facts[:, _HYDROGENS]
     columns = [
@@ -118,14 +158,17 @@ def labels_of(facts: Facts) -> Floats:
         facts[:, _AROMATIC] / 2,
         2 * _one_hot(facts[:, _ENOLISING], (1, 2)),
         facts[:, _STEREO : _STEREO + _STEREO_KINDS] / 2,
+        facts[:, _POLAR_SIDES] / 24,
     ]
     return np.column_stack(columns).astype(np.float32)
 
 
-LABELS = labels_of(np.zeros((0, FACTS), np.int8)).shape[1]
-LOUDNESS = np.where(np.arange(LABELS) < LABELS - _STEREO_KINDS, 1, 0.15).astype(np.float32)
-"""Of each label in the rounds. Few rows state their stereochemistry, and a loud label would serve
+ATOM_FEATURES = features_of(np.zeros((0, FACTS), np.int8)).shape[1]
+"""New ones go last: the weights in older model files are padded with zeros."""
+LOUDNESS = np.ones(ATOM_FEATURES, np.float32)
+"""Of each feature in the rounds. Few rows state their stereochemistry, and a loud one would serve
 to memorise their errors, so it acts mostly through the linear path around the rounds."""
+LOUDNESS[-1 - _STEREO_KINDS : -1] = 0.15
 BOND_KINDS = 2 * AROMATIC
 
 
