@@ -32,6 +32,10 @@ def repeat_units(
     ends = [end for end in ends if end & added]
     if any(len(end & added) > 1 for end in ends):
         raise BadStructure("holds several bracketed chains on one core")
+    for end in ends:
+        elements = {cut.GetAtomWithIdx(atom).GetAtomicNum() for atom in end - added}
+        if 0 in elements and max(elements) > 1:  # a * says that the chain goes on, or is an R group
+            raise BadStructure("holds atoms between a bracket and a * or R; draw every atom")
     removed = sorted(set[int]().union(*ends), reverse=True)
     has_end_groups = any(cut.GetAtomWithIdx(atom).GetAtomicNum() > 1 for atom in removed)
     for atom in removed:

@@ -53,10 +53,12 @@ def read_mol_block(block: str) -> Chem.Mol:
     """The molecule with all its atoms in the order written, hydrogens included."""
     lines = [line.rstrip("\r") for line in block.split("\n")]
     start, end = _table(lines)
+    abbreviations: list[list[str]] = []
     if "V3000" in lines[start]:
         groups, counts = _check_v3000(lines[start + 1 : end]), "  0  0{}999 V3000"
     else:
-        groups, counts = _check_v2000(lines[:end], start), lines[start][:6] + "{}999 V2000"
+        groups, abbreviations = _check_v2000(lines[:end], start)
+        counts = lines[start][:6] + "{}999 V2000"
     # Programs lose header lines, and old ones state no version. Of the header, only "3D" counts.
     header = ["", ["", "", *lines][start].encode("ascii", "replace").decode(), ""]
     block = "\n".join([*header, counts.format("  0" * 8), *lines[start + 1 : end + 1], ""])
@@ -69,7 +71,22 @@ def read_mol_block(block: str) -> Chem.Mol:
         raise BadStructure(f"not a valid MOL block: {problem or 'a line of it is malformed'}")
     if len(Chem.GetMolSubstanceGroups(mol)) != groups:
         raise BadStructure("not a valid MOL block: a bracket or Sgroup is malformed")
+    for line, *label in abbreviations:
+        _add_abbreviation(mol, line, "".join(label))
     return mol
+
+
+def _add_abbreviation(mol: Chem.Mol, line: str, label: str) -> None:
+    """RDKit skips a `G` line. It names a bond, and abbreviates all on its first atom's side."""
+    ends = [int(number) - 1 for number in re.findall(r"\d{1,3}", line)[:2]]
+    if len(ends) < 2 or ends[0] < 0 or max(ends) >= mol.GetNumAtoms():
+        raise BadStructure("not a valid MOL block: an abbreviation is malformed")
+    cut = Chem.RWMol(mol)
+    if ends[1] >= 0:
+        cut.RemoveBond(*ends)
+    group = Chem.CreateMolSubstanceGroup(mol, "SUP")
+    group.SetAtoms(next(part for part in Chem.GetMolFrags(cut) if ends[0] in part))
+    group.SetProp("LABEL", label)
 
 
 def _table(lines: list[str]) -> tuple[int, int]:
@@ -102,8 +119,8 @@ def _check_symbol(symbol: str) -> None:
         raise _refusal("R#" if re.fullmatch(r"R\d+", symbol) else symbol)
 
 
-def _check_v2000(lines: list[str], start: int) -> int:
-    """Returns the number of Sgroups."""
+def _check_v2000(lines: list[str], start: int) -> tuple[int, list[list[str]]]:
+    """Returns the number of Sgroups, and each `G` line with its text."""
     try:
         first_bond = start + 1 + int(lines[start][:3])
         at = first_bond + int(lines[start][3:6])
@@ -124,7 +141,7 @@ def _check_v2000(lines: list[str], start: int) -> int:
     for row, line in enumerate(lines[first_bond:at], first_bond):
         if not re.fullmatch(r"[ \d-]{9,}", line.rstrip()):
             raise _faulty(row, "a bond")
-    groups = 0
+    groups, abbreviations = 0, []
     while at < len(lines):
         line = lines[at]
         if line.startswith("M  ") and line[3:6] not in _V2000_LINES:
@@ -134,8 +151,12 @@ def _check_v2000(lines: list[str], start: int) -> int:
         if not line.startswith(("M  ", "A  ", "G  ", "V  ")):
             raise _faulty(at, "a property such as 'M  CHG'")
         groups += len(re.findall("[A-Z]{3}", line[6:])) if line.startswith("M  STY") else 0
+        if line.startswith("G"):
+            abbreviations.append(lines[at : at + 2])
         at += 2 if line[0] in "AG" else 1  # an alias or an abbreviation has its text below it
-    return groups
+    if len(abbreviations) > first_bond - start:
+        raise BadStructure("not a valid MOL block: it has more abbreviations than atoms")
+    return groups, abbreviations
 
 
 def _faulty(row: int, expected: str) -> BadStructure:

@@ -11,6 +11,7 @@ from rdkit import Chem
 
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.normalising import without_handedness
+from molgauge_structures.tautomers import mobile_tautomers, usual_tautomer
 
 _NON_METALS = (0, 1, 2, *range(5, 11), *range(14, 19), *range(32, 37), *range(51, 55), 85, 86)
 _METAL = Chem.MolFromSmarts(f"[{';'.join(f'!#{element}' for element in _NON_METALS)}]")
@@ -41,15 +42,25 @@ def salt_of(ions: list[str], charges: list[int]) -> str:
 
 @lru_cache(maxsize=1024)
 def _usual_form(ion: str) -> str:
-    """Of an ion's resonance forms, the one with fewest double bonds, but no carbocation."""
+    """Of an ion's resonance forms, the one with fewest double bonds, but no carbocation.
+
+    Moving the charge may free a proton to move, and the reverse, so both are searched together.
+    """
+    has_protons = "[2H" not in ion  # a deuteron stays where it was drawn
     forms, seen = [ion], {ion}
     for form in forms:
-        for other in set(_resonance_forms(form)) - seen:
+        tautomers = mobile_tautomers(Chem.MolFromSmiles(form), form) if has_protons else []
+        for other in {*_resonance_forms(form), *tautomers} - seen:
             seen.add(other)
             forms.append(other)
         if len(forms) > _MOST_FORMS:
             raise BadStructure(f"an ion with more than the limit of {_MOST_FORMS} resonance forms")
-    return min(map(without_handedness, forms), key=_preference)
+    ranked = sorted(map(without_handedness, forms), key=_preference)
+    return next(filter(_is_usual_tautomer, ranked), ranked[0]) if has_protons else ranked[0]
+
+
+def _is_usual_tautomer(smiles: str) -> bool:
+    return usual_tautomer(Chem.MolFromSmiles(smiles), smiles)[1] == smiles
 
 
 def _preference(smiles: str) -> tuple[int, int, int, str]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from rdkit import Chem
 from rdkit.Chem import rdqueries
 
-from molgauge_structures.drawings import MAY_BE_R_GROUPS
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.kekule import may_have_other_forms, preferred_form
 from molgauge_structures.normalising import NITRO, normalised, without_handedness
@@ -21,6 +20,7 @@ _UNUSUAL = re.compile(r"[.*$~<>:]|\[(?!nH\])")
 _NUMBERED_STAR = re.compile(r"\[\d+\*|\*:\d")
 _RADICAL = Chem.RWMol(Chem.MolFromSmarts("*"))
 _RADICAL.ReplaceAtom(0, rdqueries.NumRadicalElectronsGreaterQueryAtom(0))
+_MAY_BE_R_GROUPS = "its numbered * atoms were read as the ends of a repeat unit, not R groups"
 _DEUTERATED = "deuterated; the models know the ordinary compound only"
 
 
@@ -58,13 +58,13 @@ def read_structure(cell: object) -> Structure:
         mol = plain_smiles(cell) if isinstance(cell, str) else None
         if mol is not None:
             return _structure(mol)
-        drawn, doubts, notes = as_drawn(cell)
+        drawn, doubts = as_drawn(cell)
         found = _structure(through_smiles(drawn))
     except BadStructure:
         raise
     except (ValueError, RuntimeError) as error:
         raise BadStructure(f"RDKit cannot handle this structure: {error}") from error
-    return found._replace(doubts=_each(doubts, found.doubts), notes=_each(notes, found.notes))
+    return found._replace(doubts=_each(doubts, found.doubts))
 
 
 def canonical_smiles(structure: object) -> str:
@@ -129,7 +129,7 @@ def _joined(parts: tuple[tuple[str], ...], charges: dict[int, int]) -> tuple[str
 def _part(mol: Chem.Mol, smiles: str) -> Structure:
     """Of one connected molecule, ion or repeat unit."""
     _check(mol, smiles)
-    notes = [MAY_BE_R_GROUPS] if _NUMBERED_STAR.search(smiles) else []
+    notes = [_MAY_BE_R_GROUPS] if _NUMBERED_STAR.search(smiles) else []
     mol, smiles = normalised(mol, smiles)
     if "[2H" in smiles:
         return _deuterated(mol, smiles, tuple(notes))

@@ -123,6 +123,11 @@ def usual_tautomer(mol: Chem.Mol, smiles: str) -> tuple[Chem.Mol, str]:
     return (mol, smiles) if chosen is mol else reread(chosen)
 
 
+def mobile_tautomers(mol: Chem.Mol, smiles: str) -> list[str]:
+    """The canonical SMILES of each form in which one proton has moved between nitrogens."""
+    return [reread(form)[1] for shift in _rules(smiles).mobile for form in shift.once(mol)]
+
+
 def tautomer_doubts(mol: Chem.Mol, smiles: str) -> tuple[str, ...]:
     return tuple(
         f"may be a minor tautomer; try its {usual} form"

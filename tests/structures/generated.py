@@ -24,8 +24,8 @@ def check_respelling(smiles, seed):
         *Chem.MolToRandomSmilesVect(mol, 2, randomSeed=seed),
         *Chem.MolToRandomSmilesVect(Chem.AddHs(mol), 1, randomSeed=seed),
         Chem.MolToSmiles(mol, kekuleSmiles=True),
-        Chem.MolToMolBlock(mol),
-        Chem.MolToV3KMolBlock(mol),
+        Chem.MolToMolBlock(mol).replace(" R ", " * "),
+        Chem.MolToV3KMolBlock(mol).replace(" R ", " * "),
         mirrored(smiles),
         mol,
     ]

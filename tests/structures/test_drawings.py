@@ -23,6 +23,11 @@ def v2000(smiles, *lines):
     return block.replace("M  END", "\n".join([*lines, "M  END"]))
 
 
+def sgroup(smiles, kind, atoms, label, *lines):
+    listed = f"M  SAL   1{len(atoms):3}" + "".join(f"{atom:4}" for atom in atoms)
+    return v2000(smiles, f"M  STY  1   1 {kind}", listed, f"M  SMT   1 {label}", *lines)
+
+
 def v3000(smiles, pattern, addition):
     """With the addition after the first line that matches."""
     block = Chem.MolToV3KMolBlock(Chem.MolFromSmiles(smiles))
@@ -87,10 +92,16 @@ def test_mol_files(name, smiles, newline):
     [
         (v2000("CCN", "A    3", "N1"), "CCN"),
         (v2000("CCN", "A    3", "NH2", "A    1", "Me"), "CCN"),
-        (v2000("CCN", "A    1", "C12", "A    2", "C11"), "CCN"),
-        (v2000("CCO", "V    1 a remark", "G    1  2", "Et", "M  ZZC   1 7"), "CCO"),
+        (v2000("CCN", "A    1", "C2", "A    2", "C1"), "CCN"),
+        (v2000("C1CC1", "A    1", "C12"), "C1CC1"),
+        (v2000("COc1ccccc1", "G    2  3", "OMe"), "COc1ccccc1"),
+        (v2000("*CC*").replace(" R ", " * "), "*C*"),
+        (sgroup("CCOC(=O)CCl", "SUP", range(1, 6), "^CO\\s2\\nEt"), "CCOC(=O)CCl"),
+        (sgroup("CC(C)N(C(C)C)CCl", "SUP", range(1, 8), "N(i-Pr)2"), "CC(C)N(C(C)C)CCl"),
+        (sgroup("CCCCO", "SUP", range(1, 5), "n-C4H9"), "CCCCO"),
+        (sgroup("CCCO", "MUL", [2, 3], 2, "M  SPA   1  1   2"), "CCCO"),
+        (v2000("CCO", "V    1 a remark", "G    2  3", "Et", "M  ZZC   1 7"), "CCO"),
         (v2000("CCO", "M  STY  1   1 SUP", "M  SAL   1  2   1   2", "M  SMT   1 Et"), "CCO"),
-        (v2000("CCO", "M  STY  1   1 MUL", "M  SAL   1  2   1   2", "M  SPA   1  1   1"), "CCO"),
         ("é\n" + v2000("CCO") + "> <n>\n1.36\n\n$$$$\n", "CCO"),
         (v3000("CCO", "1 C", " HCOUNT=0 -\nM  V30 STBOX=1"), "CCO"),
         (v3000_block("COLLECTION", "MDLV30/HILITE ATOMS=(1 1)"), "CCO"),
@@ -113,6 +124,23 @@ def test_what_is_harmless_changes_nothing(cell, smiles):
     [
         (v2000("CCN", "A    3", "N3"), "'N3'"),
         (v2000("CCN", "A    1", "C12"), "'C12'"),
+        (v2000("CCN", "A    1", "C12", "A    2", "C1"), "'C12'"),
+        (v2000("CCN", "A    3", "N3", "A    2", "2"), "'N3'"),
+        (v2000("OCO", "A    2", "C12"), "'C12'"),
+        (v2000("CCCC", "A    1", "C2", "A    2", "C1", "A    3", "C2"), "'C2'"),
+        (v2000("Cc1ccccc1", "G    1  2", "OMe"), "'OMe'"),
+        (v2000("CCCO", "G    2  3", "Ph"), "'Ph'"),
+        (v2000("CCCO", "G    9  3", "Et"), "malformed"),
+        (sgroup("CCCO", "SUP", [1, 2], "C12H25"), "'C12H25'"),
+        (sgroup("CCCO", "SUP", [1, 2], "NHBoc"), "'NHBoc'"),
+        (sgroup("CCCO", "MUL", [2], 10, "M  SPA   1  1   2"), "repeats '10' times"),
+        (sgroup("CCCO", "MUL", [2, 3], 10), "repeats '10' times"),
+        (v2000("*c1ccc(*)cc1"), "R group"),
+        (v3000("*c1ccc(*)cc1", "END BOND", ""), "R group"),
+        ("*c1ccc(*)cc1 |$R;;;;;R;;$|", "R group"),
+        ("*CC*.*CO* |$;;;;R;;;R$,Sg:n:1,2::ht|", "R group"),
+        ("*NCC(=O)* |Sg:n:2:n:ht|", "between a bracket and a *"),
+        ("*CC(*)C(=O)OCCOC |Sg:n:7,8,9:m:ht|", "between a bracket and a *"),
         (v2000("CCN", "A    1", "N1"), "'N1'"),
         (v2000("CCN", "A    3", "NH"), "'NH'"),
         (v2000("*CC*", "A    1", "Ph"), "'Ph'"),
@@ -206,17 +234,28 @@ def test_a_bracketed_repeat_unit_is_a_polymer(bracketed, smiles, has_end_groups)
         assert not notes
 
 
-@pytest.mark.parametrize("cell", ["[*:1]CCO[*:2]", "[1*]CCO[2*]", v2000("*CCO*")])
+@pytest.mark.parametrize("cell", ["[*:1]CCO[*:2]", "[1*]CCO[2*]"])
 def test_stars_that_may_be_r_groups_get_a_note(cell):
     components, _, doubts, [note] = read_structure(cell)
     assert (components, doubts) == (("*CCO*",), ())
     assert "R groups" in note
 
 
-def test_attached_text_gets_a_note():
-    found = read_structure("CCO |SgD:1:purity:95 %::::|")
-    assert found.components == ("CCO",)
-    assert "95 %" in found.notes[0]
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("CCN |SgD:1:salt:HCl::::|", "'HCl'"),
+        (
+            v2000("CCN", "M  STY  1   1 DAT", "M  SAL   1  1   3", "M  SDT   1 z", "M  SED   1 +1"),
+            "'+1'",
+        ),
+        (sgroup("CCN", "SUP", [1, 2], "Resin"), "'Resin'"),
+    ],
+)
+def test_text_that_is_not_understood_is_a_doubt(cell, text):
+    components, _, [doubt], _ = read_structure(cell)
+    assert components == ("CCN",)
+    assert text in doubt
 
 
 @pytest.mark.parametrize("smiles", ["CCCCO", "CC(=O)Nc1ccccc1", "C/C=C/C=C\\[C@H](C)[C@H](C)Br"])

@@ -32,6 +32,18 @@ def test_spelling_does_not_matter(chain, template, seed):
     check_graph(smiles)
 
 
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "CC(N)=NC(N)=N[O-] CC(=N)NC(N)=N[O-] CC(=N)N[C-](N)N=O CC(N)=N[C-](N)N=O",
+        "CC(=N)[N-]C(N)=NC CC([NH-])=NC(=N)NC CC(N)=NC([NH-])=NC",
+    ],
+)
+def test_an_anion_with_several_amidine_groups_has_one_form(spellings):
+    [salt] = {canonical_smiles(f"[NH4+].{anion}") for anion in spellings.split()}
+    assert canonical_smiles(salt) == salt
+
+
 @seeded
 @given(chains, st.integers(1, 3))
 def test_a_repeat_unit_is_cut_where_its_smiles_comes_first(chain, repeats):

@@ -31,7 +31,7 @@ EMIM = "CC[n+]1ccn(C)c1"
     ],
 )
 def test_components_keep_the_order_written(cell, components):
-    for form in (cell, Chem.MolToMolBlock(Chem.MolFromSmiles(cell))):
+    for form in (cell, Chem.MolToMolBlock(Chem.MolFromSmiles(cell)).replace(" R ", " * ")):
         assert list(read_structure(form).components) == components
 
 

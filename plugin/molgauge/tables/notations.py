@@ -7,6 +7,9 @@ from rdkit import Chem
 from molgauge_structures import MAX_HEAVY_ATOMS, BadStructure, read_structure
 from molgauge_structures.tautomers import preferred_tautomer
 
+# RDKit writes a * as R, which means an R group.
+_R_ATOM = re.compile(r"^((?: *-?\d+\.\d+){3} |M  V30 \d+ )R(?= )", re.MULTILINE)
+
 
 def as_mol_block(text: str) -> str | None:
     """None for a text that is no structure."""
@@ -14,7 +17,7 @@ def as_mol_block(text: str) -> str | None:
         return None if re.search(r"^\$\$\$\$", text, re.MULTILINE) else text
     mol = _molecule(text)
     try:
-        block = None if mol is None else str(Chem.MolToMolBlock(mol))
+        block = None if mol is None else _R_ATOM.sub(r"\1*", Chem.MolToMolBlock(mol))
     except ValueError, RuntimeError:
         return None
     is_plain = "|" not in text and "InChI=" not in text
@@ -32,19 +35,22 @@ def as_smiles(text: str) -> str:
         kept = Chem.CXSmilesFields.CX_ENHANCEDSTEREO | Chem.CXSmilesFields.CX_POLYMER
         if _meaning(smiles := str(Chem.MolToCXSmiles(mol, parameters, kept))) == meaning:
             return smiles
-    return text if isinstance(meaning, str) else ".".join(meaning)
+    if not isinstance(meaning, str) and _meaning(smiles := ".".join(meaning[0])) == meaning:
+        return smiles
+    return text
 
 
 def one_line(text: str) -> str:
     return re.sub(r"[\r\n\t]+", " ", text)
 
 
-def _meaning(text: str | None) -> tuple[str, ...] | str:
-    """The substances, or why there are none. RDKit would turn a carbon labelled OMe into methyl."""
+def _meaning(text: str | None) -> tuple[tuple[str, ...], ...] | str:
+    """The substances and doubts, or the refusal. RDKit turns a carbon labelled OMe into methyl."""
     try:
-        return read_structure(text).labelled
+        structure = read_structure(text)
     except BadStructure as error:
         return str(error)
+    return structure.labelled, structure.doubts
 
 
 def _molecule(text: str) -> Chem.Mol | None:

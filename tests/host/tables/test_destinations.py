@@ -140,6 +140,12 @@ def test_the_origin_of_rows_is_not_written(saved, tmp_path):
     assert not any([schema.metadata, *(field.metadata for field in schema)])
 
 
+def test_a_doubt_is_not_lost_in_another_notation(tmp_path):
+    block = Chem.MolToMolBlock(Chem.MolFromSmiles("CCN |SgD:1:salt:HCl::::|"))
+    write_batches([pa.table({"smiles": [block]})], tmp_path / "a.smi")
+    assert "HCl" in (tmp_path / "a.smi").read_text()
+
+
 @pytest.mark.parametrize(("suffix", "column"), [("smi", "smiles"), ("sdf", "molblock")])
 def test_a_labelled_carbon_does_not_become_methyl_in_another_notation(tmp_path, suffix, column):
     block = Chem.MolToMolBlock(Chem.MolFromSmiles("Cc1ccccc1"))
