@@ -40,6 +40,7 @@ def _by_estimator(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
     metavar="ESTIMATOR.OPTION=VALUE",
     help="An option of one estimator, such as graph-machine.hidden=10.",
 )
+@options.keep_outliers
 @options.seed
 @options.report
 @options.as_json

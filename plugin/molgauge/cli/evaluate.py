@@ -1,5 +1,6 @@
 """`molgauge evaluate`."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,10 @@ from molgauge.validation import STATISTICS
 @click.option("--estimator", metavar="ID", help="An estimator to train and validate instead.")
 @options.split
 @click.option(
-    "--permutations", type=int, metavar="N", help="For y-randomisation; 3 to 20 by default, or 0."
+    "--permutations", type=int, metavar="N", help="For y-randomisation; up to 20 by default, or 0."
 )
 @options.settings
+@options.keep_outliers
 @options.seed
 @click.option("-o", "--output", metavar="FILE", help="Also write each row with its prediction.")
 @options.report
@@ -57,6 +59,7 @@ def _print(result: Evaluation) -> None:
             {"statistic": label if is_shown else name}
             | {s: each[name] for s, each in sides.items()}
             for name, label in STATISTICS.items()
+            if not is_shown or not all(math.isnan(each[name]) for each in sides.values())
         ]
     )
     if is_shown:

@@ -134,6 +134,9 @@ unit = click.option(
     help="Such as °C. It converts each result that it fits.",
 )
 strict = click.option("--strict", is_flag=True, help="Stop with an error at the first refused row.")
+keep_outliers = click.option(
+    "--keep-outliers", is_flag=True, help="Train even on gross outliers and repeats that disagree."
+)
 seed = click.option("--seed", default=0, help="The same seed gives the same result.")
 settings = click.option(
     "--set",

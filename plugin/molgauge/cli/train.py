@@ -15,10 +15,11 @@ from molgauge.cli import options, terminal
 @click.option(
     "--estimator",
     metavar="ID",
-    help="See `molgauge list estimators`; by default the most accurate.",
+    help="See `molgauge list estimators`; by default the one marked so.",
 )
 @click.option("-o", "--output", required=True, metavar="FILE.molgauge", help="The model file.")
 @options.settings
+@options.keep_outliers
 @options.seed
 @click.option(
     "--start-from",

@@ -8,7 +8,7 @@ from molgauge.reports import plots
 from molgauge.reports.canvas import BLUE, INK, RED, dots, plot
 from molgauge.reports.drawings import StructureCard
 from molgauge.reports.page import render
-from molgauge.reports.rows import row_titles
+from molgauge.reports.rows import data_facts, row_titles
 from molgauge.validation import SUSPECT, Audit
 
 _MOST_DRAWN = 24
@@ -22,7 +22,13 @@ def audit_report(result: Audit) -> str:
         StructureCard(
             str(result.smiles[row]),
             title,
-            {"value": written[row], "score": f"{result.scores[row]:,.1f}"},
+            {"value": written[row]}
+            | (
+                {}
+                if np.isnan(result.proposed[row])
+                else {"proposed": f"{result.proposed[row]:.6g}"}
+            )
+            | {"score": f"{result.scores[row]:,.1f}"},
             result.remarks[row] or "",
         )
         for row, title in zip(drawn, row_titles(dataset, drawn), strict=True)
@@ -34,17 +40,21 @@ def audit_report(result: Audit) -> str:
         "note": [result.remarks[row] for row in listed],
     }
     # One value in a wrong unit would squeeze all the others into a corner.
-    lowest, highest = np.nanmin(result.expected), np.nanmax(result.expected)
-    is_near = np.abs(result.measured - result.expected) <= highest - lowest
+    measured, expected = dataset.scale(result.measured), dataset.scale(result.expected)
+    is_near = np.abs(measured - expected) <= np.nanmax(expected) - np.nanmin(expected)
     is_suspect = result.scores >= SUSPECT
     groups = [
-        plots.Points(name, colour, result.measured[rows & is_near], result.expected[rows & is_near])
-        for name, colour, rows in (("sound", BLUE, ~is_suspect), ("suspect", RED, is_suspect))
+        plots.Points(name, colour, result.measured[rows], result.expected[rows], dataset.scale)
+        for name, colour, rows in (
+            ("not suspect", BLUE, is_near & ~is_suspect),
+            ("suspect", RED, is_near & is_suspect),
+        )
     ]
     return render(
         "audit",
         result=result,
         target=dataset.measured_property,
+        facts=data_facts(dataset, result.settings),
         threshold=SUSPECT,
         unchecked=int(np.isnan(result.scores).sum()),
         off_scale=int((np.isfinite(result.expected) & ~is_near).sum()),

@@ -8,6 +8,7 @@ from typing import Any, Concatenate
 
 lazy import matplotlib.figure
 lazy import matplotlib.style
+lazy import matplotlib.ticker
 
 from molgauge.reports.page import embedded
 from molgauge_structures import Floats
@@ -50,6 +51,9 @@ def plot[**Arguments](
             canvas = matplotlib.figure.Figure((4.8, 3.8), layout="constrained")
             axes = canvas.subplots()
             caption = draw(axes, *arguments, **named)
+            for axis in (axes.xaxis, axes.yaxis):
+                if axis.get_scale() == "log":
+                    _plain_ticks(axis)
             if len(axes.get_legend_handles_labels()[1]) > 1:
                 axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, columnspacing=1)
             stream = io.StringIO()
@@ -57,6 +61,15 @@ def plot[**Arguments](
         return Figure(embedded(stream.getvalue()), caption)
 
     return figure
+
+
+def _plain_ticks(axis: Any) -> None:
+    """The usual labels of a logarithmic axis are formulas, which are switched off."""
+    low, high = axis.get_view_interval()
+    steps = (1, 1.5, 2, 3, 5, 7) if high < 10 * low else (1, 2, 5) if high < 300 * low else (1,)
+    axis.set_major_locator(matplotlib.ticker.LogLocator(subs=steps, numticks=8))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_locator(matplotlib.ticker.NullLocator())
 
 
 def dots(axes: Any, x: Floats, y: Floats, colour: str, name: str | None = None) -> None:

@@ -9,10 +9,11 @@ from molgauge.contract import Verdict
 from molgauge.reports import plots
 from molgauge.reports.canvas import AMBER, BLUE, GREY, INK, RED, Figure, dots, guides, plot
 from molgauge.reports.drawings import StructureCard, drawing, largest_first
+from molgauge.reports.limits import checked, not_checked
 from molgauge.reports.model import method
-from molgauge.reports.page import render, shown
-from molgauge.reports.rows import row_titles
-from molgauge.validation import STATISTICS, Evaluation, Randomisation, statistics
+from molgauge.reports.page import render
+from molgauge.reports.rows import data_facts, row_titles
+from molgauge.validation import STATISTICS, Evaluation, Randomisation
 from molgauge.validation.evaluation import SIMILARITY
 from molgauge_structures import Bools, Floats
 
@@ -20,7 +21,7 @@ _EXPLAINED, _MOST_EXPLAINED_ATOMS = 4, 12
 
 
 def evaluation_report(result: Evaluation) -> str:
-    dataset, answer = result.dataset, result.prediction
+    dataset, shuffled = result.dataset, result.randomisation
     quantity, held = dataset.measured_property.label, result.is_held_out
     groups = [_points(result, ~held, "training", GREY), _points(result, held, "held out", BLUE)]
     figures, rmse = [plots.parity(groups, quantity)], result.held_out["RMSE"]
@@ -28,8 +29,9 @@ def evaluation_report(result: Evaluation) -> str:
     if np.isfinite(rmse):
         figures.append(plots.residuals(groups, quantity, rmse))
         robustness.append(_within(groups[1], quantity))
-    if result.randomisation:
-        robustness.append(_randomisation(result.randomisation))
+    if shuffled:
+        robustness.append(_randomisation(shuffled))
+    settings = {"assessed by": result.description, "shuffles": shuffled and len(shuffled.r2) - 1}
     return render(
         "evaluation",
         result=result,
@@ -37,18 +39,31 @@ def evaluation_report(result: Evaluation) -> str:
         target=dataset.measured_property,
         evidence=result.model.evidence.get(dataset.measured_property.name),
         method=method(result.model, dataset.registry),
-        labels=STATISTICS,
+        facts=data_facts(dataset, settings),
+        checked=checked(result),
+        not_checked=not_checked(result),
+        labels={
+            name: label
+            for name, label in STATISTICS.items()
+            if np.isfinite([result.held_out[name], result.training[name]]).any()
+        },
         figures=figures,
         domain=_by_verdict(result),
         domain_figures=_domain_figures(result) if np.isfinite(rmse) else [],
         robustness=robustness,
-        worst=_worst(result, np.where(held, dataset.values - answer.values, np.nan)),
+        worst=_worst(result, np.where(held, _errors(result), np.nan)),
         explained=_explained(result),
     )
 
 
 def _points(result: Evaluation, rows: Bools, name: str, colour: str) -> plots.Points:
-    return plots.Points(name, colour, result.dataset.values[rows], result.prediction.values[rows])
+    dataset, predicted = result.dataset, result.prediction.values
+    return plots.Points(name, colour, dataset.values[rows], predicted[rows], dataset.scale)
+
+
+def _errors(result: Evaluation) -> Floats:
+    scale = result.dataset.scale
+    return scale(result.dataset.values) - scale(result.prediction.values)
 
 
 def _by_verdict(result: Evaluation) -> dict[str, dict[str, float]]:
@@ -56,8 +71,7 @@ def _by_verdict(result: Evaluation) -> dict[str, dict[str, float]]:
     for verdict in Verdict:
         rows = result.is_held_out & (answer.verdicts == verdict)
         interval = answer.low[rows], answer.high[rows]
-        scores = statistics(result.dataset.values[rows], answer.values[rows], interval=interval)
-        found[verdict.name.lower()] = scores
+        found[verdict.name.lower()] = result.dataset.scores(rows, answer.values, interval=interval)
     return found
 
 
@@ -68,7 +82,9 @@ def _domain_figures(result: Evaluation) -> list[Figure]:
     if evidence and "leverage" in evidence.examples.diagnostics and evidence.examples.smiles:
         examples = evidence.examples
         colour = BLUE if result.is_cross_validation else GREY
-        training = plots.Points("training", colour, examples.measured, examples.held_out)
+        training = plots.Points(
+            "training", colour, examples.measured, examples.held_out, points.scale
+        )
         groups = [(training, examples.diagnostics["leverage"])]
         if "leverage" in details and not result.is_cross_validation:
             groups.append((points, details["leverage"][held]))
@@ -81,7 +97,7 @@ def _domain_figures(result: Evaluation) -> list[Figure]:
 @plot
 def _by_distance(axes: Any, result: Evaluation) -> str:
     answer = result.prediction
-    standard = (result.dataset.values - answer.values) / (result.held_out["RMSE"] or 1)
+    standard = _errors(result) / (result.held_out["RMSE"] or 1)
     distance = 1 - answer.details[SIMILARITY]
     for verdict, colour in zip(Verdict, (BLUE, AMBER, RED), strict=False):
         rows = result.is_held_out & (answer.verdicts == verdict)
@@ -97,9 +113,15 @@ def _by_distance(axes: Any, result: Evaluation) -> str:
 @plot
 def _within(axes: Any, points: plots.Points, quantity: str) -> str:
     errors, shares = np.abs(points.errors), np.linspace(0, 100, 201)
-    axes.plot(np.nanpercentile(errors, shares), shares, color=BLUE)
-    axes.set(xlabel=f"error in {quantity}", ylabel="rows within that error, %", xlim=(0, None))
-    half, most = (shown(each, 2) for each in np.nanpercentile(errors, [50, 90]))
+    limits, label = np.nanpercentile(errors, shares), f"error in {quantity}"
+    axes.plot(10**limits if points.scale.logarithmic else limits, shares, color=BLUE)
+    if points.scale.logarithmic:
+        axes.set_xscale("log")
+        label = "factor by which the prediction is off"
+    axes.set(
+        xlabel=label, ylabel="rows within that error, %", xlim=(int(points.scale.logarithmic), None)
+    )
+    half, most = map(points.scale.error_text, np.nanpercentile(errors, [50, 90]))
     return f"Half of the held-out answers lie within {half}, and 90 % within {most}."
 
 

@@ -4,6 +4,7 @@ import base64
 import math
 import numbers
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -12,7 +13,7 @@ lazy import jinja2
 
 
 def render(template: str, **values: Any) -> str:
-    page: str = _environment().get_template(f"{template}.html").render(**values)
+    page: str = _environment().get_template(f"{template}.html").render(today=date.today(), **values)
     return page
 
 

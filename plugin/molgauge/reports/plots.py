@@ -8,6 +8,7 @@ import numpy as np
 
 from molgauge.contract import DiagnosticTable
 from molgauge.reports.canvas import BLUE, GREY, INK, Figure, dots, guides, plot
+from molgauge.validation import Scale
 from molgauge_structures import Floats
 
 _MOST_BARS = 20
@@ -20,14 +21,17 @@ class Points(NamedTuple):
     colour: str
     measured: Floats
     predicted: Floats
+    scale: Scale
 
     @property
     def errors(self) -> Floats:
-        return self.measured - self.predicted
+        return self.scale(self.measured) - self.scale(self.predicted)
 
 
 @plot
 def parity(axes: Any, groups: Sequence[Points], quantity: str) -> str:
+    if groups[0].scale.logarithmic:
+        axes.set(xscale="log", yscale="log")
     for group in groups:
         dots(axes, group.measured, group.predicted, group.colour, group.name)
     ends = [*axes.get_xlim(), *axes.get_ylim()]
@@ -43,6 +47,8 @@ def residuals(axes: Any, groups: Sequence[Points], quantity: str, rmse: float) -
         dots(axes, group.predicted, group.errors, group.colour, group.name)
     guides(axes, (0, -2 * rmse, 2 * rmse))
     axes.set(xlabel=f"predicted {quantity}", ylabel="measured \N{MINUS SIGN} predicted")
+    if groups[0].scale.logarithmic:
+        axes.set(xscale="log", ylabel="log10 (measured / predicted)")
     return "Residuals. The dashed lines lie at twice the held-out RMSE."
 
 

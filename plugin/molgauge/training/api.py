@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from molgauge.contract import DataWarning, Measurements, MolgaugeError, Property
@@ -10,6 +11,7 @@ from molgauge.models import Card, Model
 from molgauge.prediction import ModelSource
 from molgauge.prediction.choosing import models_of
 from molgauge.registry import Registry, Shipped
+from molgauge.tables import source_name
 from molgauge.training.fitting import fit_model, planned
 from molgauge.training.reading import possible_only, read_targets
 from molgauge.training.targets import Target, find_targets
@@ -28,6 +30,7 @@ def train(
     options: Mapping[str, Any] | None = None,
     seed: int = 0,
     start_from: ModelSource | None = None,
+    keep_outliers: bool = False,
     jobs: Jobs = None,
     registry: Registry | None = None,
     **conditions: Stated,
@@ -40,12 +43,13 @@ def train(
             default estimator.
         target: The column of measurements, or several.
         properties: What each target holds, unless its name says so. Any new name is your own.
-        unit: The targets' unit, or one for each, if it is not the property's.
+        unit: The targets' unit, or one for each, if not the heading's or the property's.
         column: The structure column, if it cannot be told from the others.
         sheet: The sheet of a workbook.
         options: The estimator's options, by name.
         seed: The same seed gives the same model, on any number of workers.
         start_from: A model, its file or a shipped model's name, to adapt to these data.
+        keep_outliers: Fit even the gross outliers, and the repeats that disagree.
         jobs: A number of processes, or a Dask scheduler's address. By default all cores.
         registry: The plugins to use; by default, those installed.
         **conditions: Those of the measurements, as for `predict`. A heading such as `nD25` also
@@ -55,18 +59,19 @@ def train(
         The model. Each of its card's notes on how the rows were used is also a `DataWarning`.
 
     Raises:
-        MolgaugeError: The data are too few, in another unit, or unsuited to the estimator.
+        MolgaugeError: The data are too few, in another unit or several, or unfit for the estimator.
 
     >>> from molgauge.testing import LIQUIDS
     >>> train(LIQUIDS, "group-additive", "boiling_point_K", jobs=1).card.names
     ['boiling_point']
     """
     registry = registry or Registry.installed()
-    start = _start(start_from, registry)
+    start, origin = _start(start_from, registry), ""
     if not isinstance(data, Measurements):
         table = InputTable.of(data, column, sheet=sheet, registry=registry)
         columns = [table.name(each) for each in one_or_many(target)]
         targets = _targets(columns, properties, unit, estimator, start, registry)
+        origin = origin_of(table, columns)
         known = start.card.properties if start else ()
         data = possible_only(
             read_targets(table, targets, registry, known, column=column, **conditions)
@@ -78,11 +83,12 @@ def train(
         seed=seed,
         workers=Workers.of(jobs),
         start_from=start,
+        keep_outliers=keep_outliers,
         registry=registry,
     )
     for note in model.card.notes:
         warnings.warn(note, DataWarning, stacklevel=2)
-    return model
+    return replace(model, card=replace(model.card, sources=origin))
 
 
 def plan_training(
@@ -112,6 +118,12 @@ def plan_training(
     return planned(
         estimator, [*dict.fromkeys(t.property for t in targets)], options, start, registry
     )
+
+
+def origin_of(table: InputTable, columns: Sequence[str]) -> str:
+    """Such as `liquids.csv, column 'nD'`."""
+    name = source_name(table.table) or "a table that was not read from a file"
+    return f"{name}, column{'s' * (len(columns) > 1)} {', '.join(f"'{c}'" for c in columns)}"
 
 
 def limited_to(estimator: str | None, registry: Registry) -> list[Property]:

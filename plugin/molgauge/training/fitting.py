@@ -21,11 +21,12 @@ from molgauge.models import Card, Evidence, Model
 from molgauge.prediction import PureComponents
 from molgauge.progress import working
 from molgauge.registry import Registry
+from molgauge.training.outliers import without_outliers
 from molgauge.training.reading import without_values
 from molgauge.training.trainer import Trainer
 from molgauge.uncertainty import Examples
 from molgauge.workers import Workers
-from molgauge_structures import Kind, Molecules, stop_interpreting
+from molgauge_structures import Kind, Molecules
 
 _INVERTING_STEPS = 20
 _FLATTERED = (
@@ -43,6 +44,7 @@ def fit_model(
     workers: Workers | None = None,
     start_from: Model | None = None,
     calibrate: bool = True,
+    keep_outliers: bool = False,
     registry: Registry | None = None,
 ) -> Model:
     """An estimator without `fit` is only calibrated. Without `calibrate`, nothing is refitted:
@@ -51,10 +53,9 @@ def fit_model(
     registry = registry or Registry.installed()
     card = planned(estimator, measurements.properties, options, start_from, registry)
     kind = registry.estimator(card.estimator)
-    stop_interpreting()
     if not 0 <= seed < 2**31:
         raise MolgaugeError(f"the seed must be from 0 to {2**31 - 1}")
-    data = _at_reference(measurements, registry)
+    data = prepared(measurements, registry, keep_outliers)
     for each, is_taken in ((Kind.POLYMER, kind.polymers), (Kind.SALT, kind.salts)):
         if not is_taken and len(rows := np.flatnonzero(data.molecules.kinds == each)):
             data = data.without(
@@ -116,6 +117,12 @@ def planned(
         trained=issubclass(kind, Trainable),
         molgauge_version=version("molgauge"),
     )
+
+
+def prepared(data: Measurements, registry: Registry, keep_outliers: bool) -> Measurements:
+    """What any estimator is fitted to. Rows that bring their own weights were judged already."""
+    data = _at_reference(data, registry)
+    return data if keep_outliers or data.weights is not None else without_outliers(data, registry)
 
 
 def _at_reference(data: Measurements, registry: Registry) -> Measurements:

@@ -1,24 +1,25 @@
 """A user's measurements, with an account of every row that cannot be used."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.columns import concatenated
-from molgauge.contract import TEMPERATURE, Conditions, Measurements, MolgaugeError, Property
+from molgauge.contract import CONDITIONS, TEMPERATURE, Measurements, MolgaugeError, Property
 from molgauge.errors import account
-from molgauge.inputs import InputTable, Query, Stated, Substances, one_or_many
+from molgauge.inputs import InputTable, Query, Rows, Stated, one_or_many
 from molgauge.inputs.substances import NEEDS_FRACTIONS
 from molgauge.registry import Registry
 from molgauge.training.targets import Target, find_targets
-from molgauge.training.units import check_plausible
-from molgauge_structures import Bools, Molecules
+from molgauge.training.units import check_unit
+from molgauge_structures import Floats, Ints, Molecules
 
 _DECADES = 20
 """A positive property of one's own is logarithmic if its middle 90 % span this factor."""
+_MOSTLY = 0.98
+"""The share of its values that must be positive. The rest are then impossible."""
 
 
 def read_measurements(
@@ -39,7 +40,7 @@ def read_measurements(
         data: A table (pandas, Arrow or a dictionary of lists) or a file.
         target: The column of measurements, or several.
         properties: What each target holds, unless its name says so. Any new name is your own.
-        unit: The targets' unit, or one for each, if it is not the property's.
+        unit: The targets' unit, or one for each, if not the heading's or the property's.
         column: The structure column, if it cannot be told from the others.
         sheet: The sheet of a workbook.
         source: The column of citations, or else one citation for all the rows.
@@ -50,7 +51,7 @@ def read_measurements(
         The usable rows, in the properties' units. `notes()` accounts for the others.
 
     Raises:
-        MolgaugeError: A column is missing or has no usable row, or cannot be in its unit.
+        MolgaugeError: A column is missing or has no usable row, or is in another unit or several.
 
     >>> table = {"smiles": ["CCO", "CCCCCC"], "bp": [78.3, 68.7]}
     >>> read_measurements(table, "bp", "boiling_point", unit="°C").values.round(1).tolist()
@@ -73,6 +74,7 @@ def read_targets(
     targets: Sequence[Target],
     registry: Registry,
     known: Sequence[Property] = (),
+    may_be_mixed: bool = False,
     /,
     **query: Any,
 ) -> Measurements:
@@ -80,48 +82,44 @@ def read_targets(
 
     A property of one's own is declared from its data, unless a model has made it `known`.
     """
-    if query.get(TEMPERATURE.name) is not None:
-        targets = [each._replace(celsius=None) for each in targets]
-    depends_on = {
-        name
-        for each in targets
-        for name in (
-            each.property.depends_on if registry.declares(each.property) else [TEMPERATURE.name]
-        )
-        if name != TEMPERATURE.name or each.celsius is None
-    }
-    settled = Query.of(table, registry, depends_on, [each.column for each in targets], **query)
+    targets = [_unless_stated(each, query) for each in targets]
+    if len({(each.property.name, each.conditions) for each in targets}) < len(targets):
+        raise MolgaugeError("two target columns hold the same property at the same conditions")
+    sought = {*(set(_depends_on(each, registry)) - set(each.conditions)) for each in targets}
+    settled = Query.of(table, registry, sought, [each.column for each in targets], **query)
     rows = settled.rows(table)
-    substances = replace(rows, fractions=None).substances(registry)
-    is_usable, refusals = _usable(substances)
-    molecules, row_of = (
-        Molecules(substances.components.take(is_usable).smiles),
-        substances.row[is_usable],
-    )
-    properties: dict[str, Property] = {}
-    blocks: dict[float | None, dict[str, Measurements]] = {}
+    headings = [*dict.fromkeys(each.conditions for each in targets)]
+    entries, heading_of, refusals = _entries(rows, headings, registry)
+
+    properties = {each.property.name: each.property for each in targets}
+    values = np.full((len(entries), len(properties)), np.nan)
+    unused: dict[str, dict[int, str]] = {name: {} for name in properties}
+    remarks = settled.notes
     for each in targets:
-        stated = {} if each.celsius is None else {TEMPERATURE.name: each.celsius}
-        conditions = rows.conditions.take(row_of).changed(**stated)
-        single = _column(
-            table,
-            each,
-            Measurements(molecules, np.empty(0), (), conditions, row_of),
-            refusals,
-            registry,
-        )
-        blocks.setdefault(each.celsius, {})[each.property.name] = single
-        properties[each.property.name] = (
-            _declared(single, known) if not registry.declares(each.property) else each.property
-        )
-    remarks = settled.notes + [
-        f"'{each.column}' is taken as measured at {TEMPERATURE.text(each.celsius)}"
-        for each in targets
-        if each.celsius is not None and properties[each.property.name].varies_with_temperature
+        own, is_its = each.property, heading_of == headings.index(each.conditions)
+        if not registry.declares(own) and TEMPERATURE.name in {
+            *each.conditions,
+            *settled.conditions,
+        }:
+            own = properties[own.name] = replace(own, varies_with_temperature=True)
+        its = replace(entries.take(is_its), properties=(own,))
+        found, reasons = _column(table, each, its, refusals, registry)
+        check_unit(each, replace(its, values=found[:, None]).of(own.name), registry, may_be_mixed)
+        values[is_its, list(properties).index(own.name)] = found
+        unused[own.name] |= reasons
+        remarks += [each.remark] * bool(each.remark) + [
+            f"'{each.column}' is taken as measured at {CONDITIONS[name].text(value)}"
+            for name, value in each.conditions.items()
+            if name in own.depends_on
+        ]
+    declared = [
+        each if registry.declares(each) else _with_scale(each, column, known)
+        for each, column in zip(properties.values(), values.T, strict=True)
     ]
-    return replace(
-        _stacked(list(blocks.values()), tuple(properties.values())), remarks=tuple(remarks)
-    )
+    whole = replace(entries, values=values, properties=tuple(declared))
+    kept = whole.take(np.isfinite(values).any(axis=1))
+    molecules = Molecules(kept.molecules.smiles)  # so that the others do not travel with them
+    return replace(kept, molecules=molecules, unused=unused, remarks=tuple(remarks))
 
 
 def possible_only(data: Measurements) -> Measurements:
@@ -145,13 +143,37 @@ def without_values(data: Measurements, reasons: NDArray[np.str_]) -> Measurement
     return replace(kept, unused=unused, remarks=data.remarks)
 
 
-def _usable(substances: Substances) -> tuple[Bools, dict[int, str]]:
-    """A mask on the components, and the reason for each row that gives none."""
+def _unless_stated(target: Target, stated: Mapping[str, Any]) -> Target:
+    """A condition that the user states goes before that of a heading."""
+    kept = {name: each for name, each in target.conditions.items() if stated.get(name) is None}
+    return target._replace(conditions=frozendict(kept))
+
+
+def _depends_on(target: Target, registry: Registry) -> list[str]:
+    return target.property.depends_on if registry.declares(target.property) else [TEMPERATURE.name]
+
+
+def _entries(
+    rows: Rows, headings: Sequence[Mapping[str, float]], registry: Registry
+) -> tuple[Measurements, Ints, dict[int, str]]:
+    """Each pure substance at the conditions of each heading, still without values.
+
+    Also each entry's heading, and the reason for each row that gives no entry.
+    """
+    substances = replace(rows, fractions=None).substances(registry)
     refusals = {row: why.removesuffix(NEEDS_FRACTIONS) for row, why in substances.refusals.items()}
-    is_labelled = substances.mass_ratio != 1
-    return ~is_labelled, refusals | dict.fromkeys(
-        substances.row[is_labelled].tolist(), "deuterated"
-    )
+    is_plain = substances.mass_ratio == 1
+    refusals |= dict.fromkeys(substances.row[~is_plain].tolist(), "deuterated")
+    row_of = np.tile(substances.row[is_plain], len(headings))
+    heading_of = np.repeat(np.arange(len(headings)), is_plain.sum())
+    conditions = rows.conditions.take(row_of)
+    for name in {*each for each in headings}:
+        headed = np.array([each.get(name, np.nan) for each in headings])[heading_of]
+        stated = np.where(np.isnan(headed), conditions[name], headed)
+        conditions = conditions.changed(**{name: stated})
+    molecules = Molecules(substances.components.take(is_plain).smiles * len(headings))
+    entries = Measurements(molecules, np.empty((len(row_of), 0)), (), conditions, row_of)
+    return entries, heading_of, refusals
 
 
 def _column(
@@ -160,7 +182,8 @@ def _column(
     entries: Measurements,
     refusals: dict[int, str],
     registry: Registry,
-) -> Measurements:
+) -> tuple[Floats, dict[int, str]]:
+    """A value for each entry, or NaN, and the reason for each row that gives none."""
     wanted, (factor, offset) = target.property, target.conversion()
     cells, reasons = table.numbers(target.column)
     values, reasons = cells[entries.rows] * factor + offset, reasons | refusals
@@ -175,45 +198,14 @@ def _column(
         values[mask] = np.nan
     if not np.isfinite(values).any():
         raise MolgaugeError(f"column '{target.column}' has no usable row: {account(reasons)}")
-    found = replace(
-        entries, values=values[:, None], properties=(wanted,), unused={wanted.name: reasons}
-    )
-    check_plausible(target.column, found.of(wanted.name), registry)
-    return found
+    return values, reasons
 
 
-def _declared(data: Measurements, known: Sequence[Property]) -> Property:
-    [own], values = data.properties, data.values[np.isfinite(data.values)]
-    varies = own.varies_with_temperature or TEMPERATURE.name in data.conditions.stated
-    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
-    spans_decades = (
-        values.min() > 0
-        and high > _DECADES * low
-        and 2 * middle < np.sqrt(low * high) + (low + high) / 2
-    )
-    logarithmic = own.logarithmic if own in known else bool(spans_decades)
-    possible = (0, np.inf) if logarithmic else own.possible
-    return replace(own, varies_with_temperature=varies, logarithmic=logarithmic, possible=possible)
-
-
-def _stacked(
-    blocks: list[dict[str, Measurements]], properties: tuple[Property, ...]
-) -> Measurements:
-    """Columns that were measured at different temperatures give entries of their own."""
-    firsts = [next(iter(block.values())) for block in blocks]
-    gap = np.full((len(firsts[0]), 1), np.nan)
-    values = np.block(
-        [[block[p.name].values if p.name in block else gap for p in properties] for block in blocks]
-    )
-    names = dict.fromkeys(name for each in firsts for name in each.conditions.stated)
-    stated = concatenated([{name: each.conditions[name] for name in names} for each in firsts])
-    whole = Measurements(
-        Molecules(firsts[0].molecules.smiles * len(blocks)),
-        values,
-        properties,
-        Conditions(len(values), stated),
-        np.tile(firsts[0].rows, len(blocks)),
-    )
-    kept = whole.take(np.isfinite(values).any(axis=1))
-    unused = {**each.unused for block in blocks for each in block.values()}
-    return replace(kept, molecules=Molecules(kept.molecules.smiles), unused=unused)
+def _with_scale(own: Property, values: Floats, known: Sequence[Property]) -> Property:
+    """Logarithmic if a model has it so, or else if the values span decades and crowd below."""
+    values = values[np.isfinite(values)]
+    logarithmic = own.logarithmic
+    if not any(map(own.is_same, known)) and np.mean(values > 0) >= _MOSTLY:
+        low, middle, high = np.quantile(values[values > 0], [0.05, 0.5, 0.95])
+        logarithmic = high > _DECADES * low and 2 * middle < np.sqrt(low * high) + (low + high) / 2
+    return replace(own, logarithmic=True, possible=(0, np.inf)) if logarithmic else own

@@ -1,5 +1,6 @@
 """Validation: how good a model is on a user's data, which is best, and which data are wrong."""
 
+from molgauge.training import Scale
 from molgauge.validation.api import audit, compare, evaluate, score, scored_property, validate
 from molgauge.validation.auditing import SUSPECT, Audit
 from molgauge.validation.comparison import Comparison, Standing
@@ -34,6 +35,7 @@ __all__ = [
     "Dataset",
     "Evaluation",
     "Randomisation",
+    "Scale",
     "Split",
     "Standing",
     "audit",

@@ -45,12 +45,12 @@ def validate(
         split: One of `SPLITS`, or a column of train and test or of folds; k-fold by default.
         folds: How many k-fold makes; 5 by default.
         test_fraction: The share of the molecules in a single test set; 0.2 by default.
-        permutations: Shuffles for y-randomisation; by default from 20 down to 3 for many rows.
+        permutations: Shuffles for y-randomisation; by default up to 20, as the verdicts need.
         options: The estimator's options, by name.
         seed: The same seed gives the same result, on any number of workers.
         jobs: A number of processes, or a Dask scheduler's address. By default all cores.
         registry: The plugins to use; by default, those installed.
-        **reading: `unit`, `column`, `sheet` and the conditions, as for `train`.
+        **reading: `unit`, `column`, `sheet`, `keep_outliers` and the conditions, as for `train`.
 
     Raises:
         MolgaugeError: The data are too few, in another unit, or unsuited to the split.
@@ -174,7 +174,7 @@ def audit(
     registry: Registry | None = None,
     **reading: Any,
 ) -> Audit:
-    """Score how suspect each measurement is.
+    """Score how suspect each measurement is, even in a column that mixes units.
 
     With neither `model` nor `estimator`, the judge is the default estimator; for a small table its
     shipped model, if that comes closer. The other arguments are those of `validate`.
@@ -194,7 +194,8 @@ def audit(
         raise MolgaugeError(_NOT_BOTH)
     registry = registry or Registry.installed()
     study = Study.of_model(model, registry) if model else Study([*registry.properties.values()])
-    dataset = Dataset.read(data, target, property, study, registry=registry, **reading)
+    reading |= {"registry": registry, "may_be_mixed": True}
+    dataset = Dataset.read(data, target, property, study, **reading)
     return audit_rows(dataset, estimator, model, options, seed, Workers.of(jobs))
 
 

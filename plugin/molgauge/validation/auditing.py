@@ -34,19 +34,25 @@ class Audit:
     smiles: list[str | None] = field(repr=False)
     measured: Floats = field(repr=False)
     expected: Floats = field(repr=False)
+    proposed: Floats = field(repr=False)
+    """The value after mending a slip of unit or decimal point, in the column's unit; else NaN."""
     dataset: Dataset = field(repr=False)
+    settings: dict[str, Any] = field(repr=False)
+    """The seed, and the options that were given."""
 
     def __str__(self) -> str:
         return (
             f"{len(self.scores):,} row{'s' * (len(self.scores) != 1)}: {len(self.suspects):,} "
             f"suspect (a score of {SUSPECT:g} or more), {np.isnan(self.scores).sum():,} not "
-            f"checked. Judged by {self.judge}, whose median error is {self.typical_error:.2g} "
-            f"{self.dataset.measured_property.unit}"
-        ).rstrip()
+            f"checked. Judged by {self.judge}, whose median error is "
+            f"{self.dataset.scale.error_text(self.typical_error)}"
+        )
 
     @property
     def typical_error(self) -> float:
-        return float(np.nanmedian(np.abs(self.measured - self.expected)))
+        """On the property's scale."""
+        scale = self.dataset.scale
+        return float(np.nanmedian(np.abs(scale(self.measured) - scale(self.expected))))
 
     @property
     def suspects(self) -> Ints:
@@ -82,13 +88,14 @@ def audit_rows(
 ) -> Audit:
     readings = Readings(dataset)
     judged = expectations(readings, estimator, model, options, seed, workers)
-    deviation, repeats = _repeats(readings, judged)
-    residual = np.abs(readings.values - judged.values) / judged.scale
-    with_repeats = np.hypot(np.nan_to_num(residual), deviation / judged.scale)
-    scores = np.where(deviation > 0, with_repeats, residual)
+    from_repeats, repeats = _repeats(readings, judged)
+    residual = readings.errors(judged.values) / judged.deviation
+    with_repeats = np.hypot(np.nan_to_num(residual), from_repeats / judged.deviation)
+    scores = np.where(from_repeats > 0, with_repeats, residual)
     scores = np.where(readings.is_possible, scores, np.fmax(scores, _IMPOSSIBLE)).round(2)
-    columns = np.full((3, dataset.count), np.nan)
-    columns[:, readings.rows] = scores, readings.values, judged.values
+    columns = np.full((4, dataset.count), np.nan)
+    columns[:3, readings.rows] = scores, readings.values, judged.values
+    columns[3, readings.rows[list(judged.slips)]] = [s.proposed for s in judged.slips.values()]
     smiles = np.full(dataset.count, None, object)
     smiles[readings.rows] = readings.data.molecules.smiles
     return Audit(
@@ -99,7 +106,9 @@ def audit_rows(
         smiles=smiles.tolist(),
         measured=columns[1],
         expected=columns[2],
+        proposed=columns[3],
         dataset=dataset,
+        settings={"seed": seed, **(options or {})},
     )
 
 
@@ -115,7 +124,10 @@ def _remarks(
         elif scores[entry] >= SUSPECT:
             expected = readings.as_written(judged.values[entry])
             parts.append(f"the model expects {expected:.5g} {dataset.unit}".rstrip())
-        parts += [judged.wrong_units.get(entry), repeats.get(entry)]
+        if slip := judged.slips.get(entry):
+            proposed = f"{slip.proposed:.6g} {dataset.unit}".rstrip()
+            parts.append(f"it fits if {slip.cause}, and should then read {proposed}")
+        parts.append(repeats.get(entry))
         remarks[row] = "; ".join(filter(None, parts))
     return [remarks[row] or None for row in range(dataset.count)]
 
@@ -126,15 +138,15 @@ def _repeats(readings: Readings, judged: Expectations) -> tuple[Floats, dict[int
     A value that is impossible or in a wrong unit casts no doubt on the others.
     """
     credible = readings.is_possible
-    credible[list(judged.wrong_units)] = False
+    credible[list(judged.slips)] = False
     entries_of = defaultdict(list)
     for entry, repeat in enumerate(readings.data.repeats.tolist()):
         entries_of[repeat].append(entry)
     deviation, remarks = np.zeros(len(readings.rows)), {}
     for entries in (np.array(each) for each in entries_of.values() if len(each) > 1):
-        values = readings.values[entries]
+        values, scaled = readings.values[entries], readings.scaled[entries]
         if credible[entries].any():
-            deviation[entries] = np.abs(values - np.median(values[credible[entries]]))
+            deviation[entries] = np.abs(scaled - np.median(scaled[credible[entries]]))
         ends = entries[[values.argmin(), values.argmax()]]
         for entry in entries.tolist() if np.ptp(values) else ():
             other = ends[np.abs(readings.values[ends] - readings.values[entry]).argmax()]

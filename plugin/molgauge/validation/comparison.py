@@ -12,11 +12,11 @@ lazy import pandas as pd
 
 from molgauge.columns import Columns
 from molgauge.contract import Measurements, MolgaugeError, make_options, unknown
+from molgauge.errors import counted
 from molgauge.tables.records import record_columns
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.method import Method, values_of
 from molgauge.validation.splits import TRAINING, Partition, Split, groups
-from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats, Ints, Kind
 
@@ -56,6 +56,8 @@ class Comparison:
     dataset: Dataset = field(repr=False)
     predictions: dict[str, Floats] = field(repr=False)
     """By estimator, for each measurement: the held-out value, or NaN."""
+    settings: dict[str, Any] = field(repr=False)
+    """The seed, and the options that were given."""
 
     def __str__(self) -> str:
         best, *others = self.ranking
@@ -71,6 +73,7 @@ class Comparison:
         return {
             "property": target.name,
             "unit": target.unit,
+            "error_unit": self.dataset.scale.error_unit,
             "split": self.description,
             "baseline": self.baseline,
             "ranking": [each._asdict() for each in self.ranking],
@@ -125,7 +128,7 @@ def compare_estimators(
         make_options(dataset.registry.estimator(each).Options, options.get(each, {}))
     partition = split.of(dataset, seed)
     data, masks = partition.dataset.measurements, partition.masks
-    methods = [Method(each, options.get(each), seed, dataset.registry) for each in ids]
+    methods = [Method.of(dataset, each, options.get(each), seed) for each in ids]
     tasks = [(method, mask) for method in range(len(methods)) for mask in masks]
     outcomes = workers.map(partial(_run, methods, data), tasks, "Comparing", _failed)
 
@@ -136,14 +139,30 @@ def compare_estimators(
     if np.isnan(predictions).all():
         raise MolgaugeError(f"no estimator answered any row. {ids[0]}: {_note(runs[0])}")
     ranking, baseline = _ranked(partition, ids, predictions, runs, seed)
-    notes = [*partition.dataset.notes(), *partition.notes]
+    notes = _notes(partition, predictions)
     if not estimators and not dataset.registry.declares(dataset.measured_property):
         notes.append(
             f"'{dataset.measured_property.name}' is taken as a property of your own, so the "
             "estimators made for particular properties were left out"
         )
     by_id = dict(zip(ids, predictions, strict=True))
-    return Comparison(ranking, partition.description, baseline, notes, partition.dataset, by_id)
+    given = {f"{each}.{name}": v for each in options for name, v in options[each].items()}
+    settings = {"seed": seed} | given
+    return Comparison(
+        ranking, partition.description, baseline, notes, partition.dataset, by_id, settings
+    )
+
+
+def _notes(partition: Partition, predictions: Floats) -> list[str]:
+    dataset, held = partition.dataset, partition.folds != TRAINING
+    left_out = dataset.for_training(held if held.all() else ~held).remarks
+    notes = [*dataset.notes(), *partition.notes, *partition.training_notes(left_out)]
+    if len(rows := dataset.measurements.rows[held & np.isnan(predictions).all(axis=0)]):
+        notes.append(
+            f"the scores leave out {counted(len(rows), 'held-out row')} that no estimator "
+            f"answered (first row {rows[0] + 1})"
+        )
+    return notes
 
 
 def _run(methods: list[Method], data: Measurements, task: tuple[int, Bools]) -> _Outcome:
@@ -172,14 +191,15 @@ def _note(run: list[_Outcome]) -> str | None:
 def _ranked(
     partition: Partition, ids: list[str], predictions: Floats, runs: list[list[_Outcome]], seed: int
 ) -> tuple[list[Standing], float]:
-    measured, held = partition.dataset.values, partition.folds != TRAINING
+    dataset, held = partition.dataset, partition.folds != TRAINING
+    measured = dataset.scale(dataset.values)
     guess = np.zeros(len(measured))
     for mask in partition.masks:
         guess[mask] = np.median(measured[~mask])
     answered = np.isfinite(predictions)
     scored, ranked = np.asarray(answered.any(axis=0)), np.asarray(answered.any(axis=1))
-    losses = np.abs(measured - np.where(answered, predictions, guess))[:, scored]
-    data = partition.dataset.measurements.take(scored)
+    losses = np.abs(measured - np.where(answered, dataset.scale(predictions), guess))[:, scored]
+    data = dataset.measurements.take(scored)
     shares = data.shares[:, 0]
     scores = np.where(ranked, np.average(losses, axis=1, weights=shares), np.inf)
     drawn = np.where(ranked, _bootstrap(losses, shares, groups(data.molecules)[1], seed), np.inf)
@@ -187,7 +207,7 @@ def _ranked(
     wins = (drawn_ranks == 1) / (drawn_ranks == 1).sum(axis=1, keepdims=True)
     standings = []
     for each in np.argsort(scores, kind="stable"):
-        own = statistics(measured[held], predictions[each, held])
+        own = dataset.scores(held, predictions[each])
         line: dict[str, Any] = dict.fromkeys(Standing._fields, math.nan)
         line |= dict.fromkeys(("rank", "rank_low", "rank_high"))
         if ranked[each]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 lazy from scipy.special import bdtr
 
-from molgauge.validation.randomisation import Randomisation
+from molgauge.validation.randomisation import Q2_LIMIT, R2_LIMIT, Randomisation
 from molgauge.validation.statistics import Scores
 
 NOT_ASSESSED = "not assessed"
@@ -25,15 +25,17 @@ class Criterion(NamedTuple):
 def criteria(
     scores: Scores, training_range: float, intervals: int, randomisation: Randomisation | None
 ) -> list[Criterion]:
-    """From the statistics of held-out rows, of which `intervals` have an interval."""
+    """From the statistics of held-out rows, among which `intervals` molecules have one."""
     fitted, predictive = randomisation.intercepts if randomisation else (math.nan, math.nan)
     found = [
         *_golbraikh_tropsha(scores),
         _judged("Roy's rm²", "mean rm² > 0.5", scores["rm2"], scores["rm2"] > 0.5),
         _judged("Roy's rm²", "Δrm² < 0.2", scores["delta_rm2"], scores["delta_rm2"] < 0.2),
         *_by_mae(scores, training_range),
-        _judged("y-randomisation", "R² intercept ≤ 0.3", fitted, fitted <= 0.3),
-        _judged("y-randomisation", "Q² intercept ≤ 0.05", predictive, predictive <= 0.05),
+        _judged("y-randomisation", f"R² intercept ≤ {R2_LIMIT}", fitted, fitted <= R2_LIMIT),
+        _judged(
+            "y-randomisation", f"Q² intercept ≤ {Q2_LIMIT}", predictive, predictive <= Q2_LIMIT
+        ),
         _coverage(scores["coverage"], intervals),
     ]
     if scores["rows"] and round(scores["rows"] * scores["answered"]) >= _FEWEST_ANSWERS:

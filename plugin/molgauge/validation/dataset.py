@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from molgauge.contract import Measurements, Property
+from molgauge.contract import Measurements, MolgaugeError, Property
 from molgauge.inputs import InputTable, Stated
 from molgauge.prediction import ALL_PROPERTIES, ModelSource, choose_routes
 from molgauge.registry import Registry
-from molgauge.training.api import limited_to
+from molgauge.training.api import limited_to, origin_of
+from molgauge.training.fitting import prepared
 from molgauge.training.reading import possible_only, read_targets
+from molgauge.training.scale import Scale
 from molgauge.training.targets import Target, find_targets
-from molgauge_structures import Floats
+from molgauge.validation.statistics import Scores, statistics
+from molgauge_structures import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Dataset:
     readings: Measurements
     """The same with the impossible values too, which an audit must score."""
     registry: Registry
+    keep_outliers: bool = False
+    """Whether they are trained on. They are always scored."""
 
     @classmethod
     def read(
@@ -69,6 +75,8 @@ class Dataset:
         unit: str | None = None,
         column: str | None = None,
         sheet: str | None = None,
+        keep_outliers: bool = False,
+        may_be_mixed: bool = False,
         registry: Registry | None = None,
         **conditions: Stated,
     ) -> Dataset:
@@ -77,10 +85,13 @@ class Dataset:
         found = study.target(table.name(target), property, unit, registry)
         column = table.structure_column(column, registry)
         readings = read_targets(
-            table, [found], registry, study.offered, column=column, **conditions
+            table, [found], registry, study.offered, may_be_mixed, column=column, **conditions
         )
+        usable = possible_only(readings)
+        if not len(usable):
+            raise MolgaugeError(f"no value in column '{found.column}' is a possible one")
         return cls(
-            table, found.column, found.unit, column, possible_only(readings), readings, registry
+            table, found.column, found.unit, column, usable, readings, registry, keep_outliers
         )
 
     @property
@@ -106,11 +117,33 @@ class Dataset:
         """(factor, offset) from the column's unit to the property's."""
         return self.measured_property.conversion(self.unit) or (1.0, 0.0)
 
+    @property
+    def origin(self) -> str:
+        """The file and the column."""
+        return origin_of(self.table, [self.target])
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale.of(self.measured_property, self.values, self.target, self.unit)
+
+    def for_training(self, entries: Bools) -> Measurements:
+        """Some entries as an estimator meets them. The remarks name those that are left out."""
+        return prepared(self.measurements.take(entries), self.registry, self.keep_outliers)
+
+    def scores(self, entries: Bools, predicted: Floats, **more: Any) -> Scores:
+        """The `statistics` of some entries, from a prediction for every entry."""
+        molecule = self.measurements.molecule[entries]
+        return statistics(
+            self.values[entries], predicted[entries], molecule=molecule, scale=self.scale, **more
+        )
+
     def notes(self) -> list[str]:
         notes = self.measurements.notes()
         if self.conversion != (1, 0):
-            unit = self.measured_property.unit
-            notes.append(f"values and errors are in {unit}, converted from {self.unit}")
+            what = "values" if self.scale.logarithmic else "values and errors"
+            notes.append(f"{what} are in {self.scale.unit}, converted from {self.unit}")
+        if self.scale.logarithmic:
+            notes.append("the values span decades, so errors are of log₁₀: 0.3 is a factor of 2")
         return notes
 
     def spread_out(self, values: NDArray[Any], blank: Any = np.nan) -> NDArray[Any]:

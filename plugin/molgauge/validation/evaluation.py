@@ -49,7 +49,9 @@ class Evaluation:
         if scores["rows"]:
             text += f", {scores['answered']:.1%} answered"
         if scores["answered"] > 0:
-            text += f", RMSE {scores['RMSE']:.3g}, MAE {scores['MAE']:.3g} {target.unit}"
+            scale = self.dataset.scale
+            text += f", RMSE {scores['RMSE']:.3g}, MAE {scores['MAE']:.3g} {scale.error_unit}"
+            text += f" ({scale.error_text(scores['MAE'])})" * scale.logarithmic
         return text.rstrip()
 
     @property
@@ -66,6 +68,7 @@ class Evaluation:
         return {
             "property": target.name,
             "unit": target.unit,
+            "error_unit": self.dataset.scale.error_unit,
             "estimator": self.model.card.estimator,
             "split": self.description,
             "held_out": self.held_out,

@@ -1,8 +1,7 @@
 """What a model expects of each measurement, without having learnt from it."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,15 +9,16 @@ import numpy as np
 
 from molgauge.contract import TEMPERATURE, Conditions, Measurements, MolgaugeError
 from molgauge.prediction import ModelSource, Predictor
+from molgauge.training.baseline import NORMAL_MEDIAN, known_values
+from molgauge.training.units import two_groups
 from molgauge.validation.method import Method, fitted_predictor, model_of, models_by_kind, values_of
-from molgauge.validation.readings import Readings
+from molgauge.validation.readings import Readings, Slip
 from molgauge.validation.seen import seen_by
 from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats
 
 SUSPECT = 5.0
 """The score from which a row is called suspect."""
-_NORMAL_MEDIAN = 0.6745  # of |x| for a standard normal x
 _NORMAL_WIDTH = 3.92  # of its 95 % interval
 _PRIOR_ROWS = 10
 _MOST_FITS = 3
@@ -30,10 +30,10 @@ _ENOUGH_TO_JUDGE_ITSELF = 1000
 class Expectations:
     judge: str
     values: Floats
-    scale: Floats
+    deviation: Floats
     """The robust standard deviation of a sound row's residual, larger for unusual molecules."""
     refusals: dict[int, str]
-    wrong_units: dict[int, str]
+    slips: dict[int, Slip]
     notes: list[str]
 
 
@@ -46,7 +46,9 @@ def expectations(
     workers: Workers,
 ) -> Expectations:
     target, registry = readings.dataset.measured_property, readings.dataset.registry
-    method = Method(estimator or registry.default_estimator(target), options, seed, registry)
+    method = Method.of(
+        readings.dataset, estimator or registry.default_estimator(target), options, seed
+    )
     if model or not method.learns:
         return _of_fitted(readings, model or method.estimator, options)
     own = partial(_of_own, readings, method, workers)
@@ -65,7 +67,7 @@ def _closest(readings: Readings, judges: list[Callable[[], Expectations]]) -> Ex
             errors.append(error)
     if not found:
         raise errors[0]
-    misses = [np.nan_to_num(np.abs(readings.values - each.values), nan=np.inf) for each in found]
+    misses = [np.nan_to_num(readings.errors(each.values), nan=np.inf) for each in found]
     return found[int(np.median(misses, axis=1).argmin())]
 
 
@@ -82,18 +84,24 @@ def _of_own(readings: Readings, method: Method, workers: Workers) -> Expectation
         return _expect(readings, method.fit(trusted, True, workers), is_own=True)
 
     # A value in a wrong unit drags its neighbours' expected values, and can hide another such.
-    sound, target = readings.is_possible, readings.dataset.measured_property
-    if target.other_units and target.default_estimator:
-        # From a table that is half in °C and half in K, nothing could be learnt that tells which.
-        with suppress(MolgaugeError):
-            shipped = values_of(fitted_predictor(readings.dataset, None, None), readings.data)
-            sound[list(readings.wrong_units(shipped.values))] = False
+    # From a table that is half in °C and half in K, nothing could be learnt that tells which.
+    sound = readings.is_possible
+    known, tolerance = known_values(readings.data, method.registry)
+    is_off = readings.errors(known) > SUSPECT * tolerance / 2
+    certain = {entry: slip for entry, slip in readings.slips(known).items() if is_off[entry]}
+    sound[list(certain)] = False
+    if np.isnan(known).all() and (groups := two_groups(readings.written, readings.data)):
+        sound &= groups[0] == (groups[0].mean() > 0.5)  # the larger one sets the unit
     for _ in range(_MOST_FITS):
         found = trusting(sound)
-        if not sound[list(found.wrong_units)].any():
+        if not sound[list(found.slips)].any():
             break
-        sound[list(found.wrong_units)] = False
-    return found
+        sound[list(found.slips)] = False
+    # What is known of a molecule shows a slip even where the judge is too unsure to.
+    missed = [entry for entry in certain if entry not in found.slips]
+    found.values[missed], found.deviation[missed] = known[missed], tolerance[missed] / 2
+    refusals = {entry: why for entry, why in found.refusals.items() if entry not in missed}
+    return replace(found, refusals=refusals, slips=certain | found.slips)
 
 
 def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectations:
@@ -101,7 +109,7 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     answer, seen = values_of(predictor, readings.data), seen_by(predictor, molecules)
     shifts = _held_out_shifts(predictor, readings.data, seen)
     is_carried = np.not_equal(shifts, 0)
-    is_ratio = readings.dataset.measured_property.logarithmic
+    is_ratio = readings.dataset.scale.logarithmic
     values = answer.values * np.exp(shifts) if is_ratio else answer.values + shifts
     seen &= ~is_carried
     unanswered = np.flatnonzero(np.isnan(values)).tolist()
@@ -110,24 +118,24 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
         row: (answer.reasons[row] if answer.refused[row] else alone)[0] for row in unanswered
     }
     estimator = model_of(predictor, molecules).card.estimator
-    errors = np.abs(readings.values - values)
+    errors, scale = readings.errors(values), readings.dataset.scale
     if not np.isfinite(errors[readings.is_possible]).any():
         raise MolgaugeError(f"{estimator} checked no row: {refusals[min(refusals)]}")
-    slips = readings.wrong_units(values)
-    scale = _scale(readings, errors, answer.high - answer.low, list(slips))
+    slips = readings.slips(values)
+    deviation = _deviation(readings, errors, scale(answer.high) - scale(answer.low), list(slips))
     notes = []
     if seen.any() and not is_own:
         notes.append(
             f"the model was trained on {seen.sum():,} of these molecules, so it may share an error "
             "of their source; name an estimator to judge by your own rows alone"
         )
-    if is_own and np.nanmedian(errors) > _WEAK * _typical_deviation(readings.values):
+    if is_own and np.nanmedian(errors) > _WEAK * _typical_deviation(readings.scaled):
         notes.append(
             "the model predicts these values little better than their median: errors can hide"
         )
     judge = f"{estimator}, trained on the other rows" if is_own else f"a fitted {estimator} model"
-    wrong_units = {row: how for row, how in slips.items() if errors[row] > SUSPECT * scale[row]}
-    return Expectations(judge, values, scale, refusals, wrong_units, notes)
+    slips = {row: each for row, each in slips.items() if errors[row] > SUSPECT * deviation[row]}
+    return Expectations(judge, values, deviation, refusals, slips, notes)
 
 
 def _held_out_shifts(predictor: Predictor, data: Measurements, seen: Bools) -> Floats:
@@ -152,7 +160,7 @@ def _held_out_shifts(predictor: Predictor, data: Measurements, seen: Bools) -> F
     return shifts
 
 
-def _scale(readings: Readings, errors: Floats, width: Floats, slips: list[int]) -> Floats:
+def _deviation(readings: Readings, errors: Floats, width: Floats, slips: list[int]) -> Floats:
     """In proportion to each interval's width, and as large as the table's own errors show.
 
     A few rows could all be wrong, so what the intervals claim counts as some rows more.
@@ -164,10 +172,10 @@ def _scale(readings: Readings, errors: Floats, width: Floats, slips: list[int]) 
     counted = readings.is_possible & np.isfinite(errors)
     if len(known) or counted.sum() > len(slips):
         counted[slips] = False
-    observed = (errors / width)[counted] / _NORMAL_MEDIAN
-    least = 1e-6 * np.median(np.abs(readings.values)) or 1e-12
+    observed = (errors / width)[counted] / NORMAL_MEDIAN
+    least = 1e-6 * np.nanmedian(np.abs(readings.scaled)) or 1e-12
     return np.asarray(np.maximum(np.median(np.r_[observed, claimed]) * width, least))
 
 
 def _typical_deviation(values: Floats) -> float:
-    return float(np.median(np.abs(values - np.median(values))))
+    return float(np.nanmedian(np.abs(values - np.nanmedian(values))))

@@ -22,6 +22,13 @@ class Method:
     options: Mapping[str, Any] | None
     seed: int
     registry: Registry
+    keep_outliers: bool
+
+    @classmethod
+    def of(
+        cls, dataset: Dataset, estimator: str, options: Mapping[str, Any] | None, seed: int
+    ) -> Method:
+        return cls(estimator, options, seed, dataset.registry, dataset.keep_outliers)
 
     @property
     def learns(self) -> bool:
@@ -41,6 +48,7 @@ class Method:
             seed=self.seed,
             workers=workers,
             calibrate=calibrate,
+            keep_outliers=self.keep_outliers,
             registry=registry,
         )
         return Predictor(name, model, registry=registry)

@@ -4,15 +4,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from molgauge.contract import Measurements, MolgaugeError, Training
+from molgauge.training import Scale
 from molgauge.validation.method import Method, values_of
 from molgauge.validation.statistics import statistics
 from molgauge.workers import Workers
 from molgauge_structures import Floats
 
 MOST_PERMUTATIONS = 1000
+R2_LIMIT, Q2_LIMIT = 0.3, 0.05
 _FOLDS = 5
+_CONFIDENCE = 0.975
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,17 @@ class Randomisation:
     def intercepts(self) -> tuple[float, float]:
         return float(self.lines[0][1]), float(self.lines[1][1])
 
+    @property
+    def margins(self) -> tuple[float, float]:
+        """Half the width of each intercept's 95 % confidence interval."""
+        return _margin(self.r2[:-1]), _margin(self.q2[:-1])
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether more shuffles would hardly change a verdict."""
+        gaps = np.abs(np.subtract(self.intercepts, (R2_LIMIT, Q2_LIMIT)))
+        return bool((gaps > self.margins).all())
+
     def _line(self, scores: Floats) -> Floats:
         """Through the real model: a free line would be tilted up by one very poor shuffle."""
         known = np.isfinite(scores)
@@ -41,29 +56,47 @@ class Randomisation:
         return np.array([slope, scores[-1] - slope])
 
 
-def usual_permutations(rows: int) -> int:
-    """Each costs a fit, and a large set needs few: its chance correlations scatter little."""
-    return int(np.clip(5000 // rows, 3, 20))
-
-
 def randomise(
-    method: Method, data: Measurements, count: int, real: tuple[float, float], workers: Workers
+    method: Method,
+    data: Measurements,
+    count: int | None,
+    real: tuple[float, float],
+    workers: Workers,
 ) -> Randomisation:
-    """`real` is the R² and the Q² of the model of the unshuffled values."""
-    shuffles = workers.map(partial(_shuffled, method, data), range(count), "y-randomisation")
-    return Randomisation(*np.array([*shuffles, (1.0, *real)]).T)
+    """`real` is the R² and the Q² of the model of the unshuffled values.
+
+    Each shuffle costs a fit. Without a `count` they go on, five at a time, only while a verdict
+    is in doubt. A large set needs few, as its chance correlations scatter little.
+    """
+    most = count or int(np.clip(5000 // (data.molecule.max() + 1), 3, 20))
+    task, shuffles = partial(_shuffled, replace(method, keep_outliers=True), data), []
+    for first in range(0, most, count or _FOLDS):
+        indices = range(first, min(first + (count or _FOLDS), most))
+        shuffles += workers.map(task, indices, "y-randomisation")
+        if (found := Randomisation(*np.array([*shuffles, (1.0, *real)]).T)).is_settled:
+            break
+    return found
+
+
+def _margin(scores: Floats) -> float:
+    count = len(scores := scores[np.isfinite(scores)])
+    if count < 2:
+        return np.nan
+    return float(stdtrit(count - 1, _CONFIDENCE) * scores.std(ddof=1) / np.sqrt(count))
 
 
 def _shuffled(method: Method, data: Measurements, index: int) -> tuple[float, float, float]:
     """One fit, selection and tuning included: R² on its four fifths, Q² (as Q²F1) on the rest."""
     values = np.random.default_rng([method.seed, index]).permutation(data.values)
-    y, correlation = values[:, 0], abs(np.corrcoef(values[:, 0], data.values[:, 0])[0, 1])
+    scale = Scale.of(data.properties[0])
+    y = scale(values[:, 0])
+    correlation = abs(np.corrcoef(y, scale(data.values[:, 0]))[0, 1])
     held = Training(data.molecules, values, method.seed).folds(_FOLDS) == index % _FOLDS
     try:
         predictor = method.fit(replace(data, values=values).take(~held))
     except MolgaugeError:
         return correlation, np.nan, np.nan  # it found nothing in the noise, or too few rows
-    predicted = values_of(predictor, data).values
+    predicted = scale(values_of(predictor, data).values)
     return (
         correlation,
         statistics(y[~held], predicted[~held])["R2"],

@@ -2,15 +2,29 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from molgauge.contract import Measurements
+from molgauge.contract import ZERO_CELSIUS, Measurements
 from molgauge.validation.dataset import Dataset
 from molgauge_structures import Bools, Floats, Ints
 
 _SLIPS = (10.0, 0.1, 100.0, 0.01, 1000.0, 0.001, 1e4, 1e-4)
+_USUAL_CONVERSIONS = [
+    ("it is in °C among kelvin", 1, ZERO_CELSIUS),
+    ("it is in kelvin among °C", 1, -ZERO_CELSIUS),
+    ("it is in calories among joules", 4.184, 0),
+    ("it is in joules among calories", 1 / 4.184, 0),
+]
+"""For a property of the user's own, whose other units are unknown."""
 _MUCH_CLOSER = 5
+
+
+class Slip(NamedTuple):
+    cause: str
+    proposed: float
+    """What the cell should then hold, in the column's unit."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,14 @@ class Readings:
         return self.data.values[:, 0]
 
     @cached_property
+    def scaled(self) -> Floats:
+        return self.dataset.scale(self.values)
+
+    def errors(self, expected: Floats) -> Floats:
+        """On the property's scale."""
+        return np.abs(self.scaled - self.dataset.scale(expected))
+
+    @cached_property
     def written(self) -> Floats:
         return self.as_written(self.values)
 
@@ -45,17 +67,21 @@ class Readings:
         factor, offset = self.dataset.conversion
         return (values - offset) / factor
 
-    def wrong_units(self, expected: Floats) -> dict[int, str]:
+    def slips(self, expected: Floats) -> dict[int, Slip]:
         """The entries that would fit much better if read otherwise."""
         target, (factor, offset) = self.dataset.measured_property, self.dataset.conversion
-        units = {target.unit: (1.0, 0.0), **target.other_units}
-        others = {f"it is in {name}": self.written * f + o for name, (f, o) in units.items()}
-        for slip in _SLIPS:
-            others[f"multiplied by {slip:g}"] = slip * self.written * factor + offset
-        misses = np.abs(np.array(list(others.values())) - expected)
-        errors, least = np.abs(self.values - expected), misses.min(axis=0)
+        units, scale = {target.unit: (1.0, 0.0), **target.other_units}, self.dataset.scale
+        conversions = [(f"it is in {unit}", *each) for unit, each in units.items()]
+        conversions += [("the decimal point slipped", each * factor, offset) for each in _SLIPS]
+        conversions += [] if self.dataset.registry.declares(target) else _USUAL_CONVERSIONS
+        causes = [cause for cause, _, _ in conversions]
+        others = [self.written * times + plus for _, times, plus in conversions]
+        misses = np.nan_to_num(np.abs(scale(np.array(others)) - scale(expected)), nan=np.inf)
+        best, least = misses.round(9).argmin(axis=0), misses.min(axis=0)
         # Dividing any number makes it near 0, so the reading must also be close in relative terms.
-        fits = (_MUCH_CLOSER * least < errors) & (least < np.abs(expected) / 3)
-        names, best = list(others), misses.round(9).argmin(axis=0)
-        entries = np.flatnonzero(fits).tolist()
-        return {entry: f"it fits if {names[best[entry]]}" for entry in entries}
+        near = np.log10(2) if scale.logarithmic else np.abs(expected) / 3
+        fits = (_MUCH_CLOSER * least < self.errors(expected)) & (least < near)
+        return {
+            entry: Slip(causes[best[entry]], float(self.as_written(others[best[entry]][entry])))
+            for entry in np.flatnonzero(fits).tolist()
+        }

@@ -11,7 +11,7 @@ import numpy as np
 from molgauge.contract import Conditions, Measurements, MolgaugeError, Prediction
 from molgauge.errors import account
 from molgauge.models import Model
-from molgauge.prediction import ModelSource, Predictor
+from molgauge.prediction import ModelSource, Predictor, PureComponents
 from molgauge.validation.criteria import criteria
 from molgauge.validation.dataset import Dataset
 from molgauge.validation.evaluation import SIMILARITY, Evaluation
@@ -33,7 +33,7 @@ def score_model(
     """Only the `tested` rows count, and of those not the molecules that the model was trained on
     or their stereoisomers. The rest are scored apart.
     """
-    data, measured, target = dataset.measurements, dataset.values, dataset.measured_property
+    data = dataset.measurements
     predictor = fitted_predictor(dataset, model, options)
     spans = np.array_split(np.arange(len(data)), 1 + len(data) // predictor.batch_rows)
     pieces = [(data.molecules.take(rows).smiles, data.conditions.take(rows)) for rows in spans]
@@ -46,11 +46,9 @@ def score_model(
     if prediction.refused.all():
         raise MolgaugeError(f"{fitted.card.estimator} answered no row: {prediction.reasons[0][0]}")
     held = tested & ~seen
-    learnt_from, evidence = _training_values(fitted, data), fitted.evidence.get(target.name)
-    scores = held_out_scores(measured, prediction, held, learnt_from)
-    scores["Q2"] = math.nan if learnt_from is None else own_q2(fitted, data)
-    is_learnt = evidence and fitted.card.trained
-    span = evidence.domain.highest - evidence.domain.lowest if evidence and is_learnt else math.nan
+    learnt_from = _training_values(fitted, data)
+    scores = held_out_scores(dataset, prediction, held, learnt_from)
+    scores["Q2"] = math.nan if learnt_from is None else own_q2(fitted, dataset)
     notes = dataset.notes() + refusals(data, prediction, held)
     if seen.any():
         notes.append(
@@ -62,8 +60,8 @@ def score_model(
         if fitted.card.trained
         else "scoring with its published coefficients",
         scores,
-        statistics(measured[~held], prediction.values[~held], parameters=math.nan),
-        criteria(scores, span, int(np.isfinite(prediction.low[held]).sum()), None),
+        dataset.scores(~held, prediction.values, parameters=math.nan),
+        criteria(scores, training_range(fitted, dataset), intervals(data, prediction, held), None),
         None,
         notes,
         fitted,
@@ -74,38 +72,54 @@ def score_model(
 
 
 def assessed(predictor: Predictor, molecules: Molecules, conditions: Conditions) -> Prediction:
-    """With each molecule's similarity to the nearest one that its model carries."""
-    prediction, similarity = (
-        predictor.assess(molecules, conditions),
-        np.full(len(molecules), np.nan),
-    )
+    """Still to be `checked`, with each molecule's similarity to the nearest one in its model."""
+    prediction = predictor.assess(molecules, conditions, check=False)
+    similarity = np.full(len(molecules), np.nan)
     for rows, model, evidence in models_by_kind(predictor, molecules):
         if model.card.trained and evidence.examples.smiles:
             similarity[rows] = evidence.examples.nearest(molecules.take(rows), 1)[1][:, 0]
     return replace(prediction, details=prediction.details | {SIMILARITY: similarity})
 
 
+def checked(
+    predictor: Predictor, molecules: Molecules, conditions: Conditions, prediction: Prediction
+) -> Prediction:
+    """With the property's own check, which is the same for every fold's model."""
+    components = PureComponents.of(molecules, conditions, predictor.registry)
+    return components.checked(predictor.targets[0], prediction)
+
+
 def _piece(predictor: Predictor, piece: tuple[list[str], Conditions]) -> Prediction:
-    molecules = Molecules(piece[0])
-    return replace(
-        assessed(predictor, molecules, piece[1]), in_training=seen_by(predictor, molecules)
-    )
+    molecules, conditions = Molecules(piece[0]), piece[1]
+    found = checked(predictor, molecules, conditions, assessed(predictor, molecules, conditions))
+    return replace(found, in_training=seen_by(predictor, molecules))
 
 
 def held_out_scores(
-    measured: Floats, prediction: Prediction, held: Bools, training: Floats | None
+    dataset: Dataset, prediction: Prediction, held: Bools, training: Floats | None
 ) -> Scores:
     interval = prediction.low[held], prediction.high[held]
-    scores = statistics(
-        measured[held], prediction.values[held], training=training, interval=interval
-    )
+    scores = dataset.scores(held, prediction.values, training=training, interval=interval)
     return scores | {"Q2F2": scores["R2"]}
 
 
-def own_q2(model: Model, data: Measurements) -> float:
+def own_q2(model: Model, dataset: Dataset) -> float:
     """From the held-out answers, within the training rows, on which the model was calibrated."""
-    examples = model.evidence[data.properties[0].name].examples
-    return statistics(examples.measured, examples.held_out)["R2"]
+    examples = model.evidence[dataset.measured_property.name].examples
+    return statistics(examples.measured, examples.held_out, scale=dataset.scale)["R2"]
+
+
+def training_range(model: Model, dataset: Dataset) -> float:
+    """Of the values that the model learnt from, so that no outlier flatters it."""
+    evidence = model.evidence.get(dataset.measured_property.name)
+    if not (evidence and model.card.trained):
+        return math.nan
+    return float(np.ptp(dataset.scale(np.array([evidence.domain.lowest, evidence.domain.highest]))))
+
+
+def intervals(data: Measurements, prediction: Prediction, held: Bools) -> int:
+    """The held-out molecules that have one. The rows of a molecule hit or miss together."""
+    return len(np.unique(data.molecule[held & np.isfinite(prediction.low)]))
 
 
 def _training_values(model: Model, data: Measurements) -> Floats | None:

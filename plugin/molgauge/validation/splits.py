@@ -1,5 +1,6 @@
 """Ways to hold rows out. Repeats and stereoisomers of a molecule always stay together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -35,6 +36,11 @@ class Partition:
     @property
     def masks(self) -> list[Bools]:
         return [self.folds == fold for fold in np.unique(self.folds[self.folds != TRAINING])]
+
+    def training_notes(self, notes: Iterable[str]) -> list[str]:
+        """For the rows that training left out."""
+        scored = "" if TRAINING in self.folds else ". Such rows are still held out and scored"
+        return [f"in training, {note}{scored}" for note in notes]
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,22 @@ import math
 
 import numpy as np
 
-from molgauge_structures import Floats
+from molgauge.training import Scale
+from molgauge_structures import Floats, Ints
 
 STATISTICS = {
     "rows": "Rows",
     "answered": "Share of rows answered",
     "RMSE": "Root mean square error, RMSE",
     "MAE": "Mean absolute error, MAE",
+    "MAE_by_molecule": "MAE when each molecule counts once",
     "MAE95": "MAE without the worst 5 %, MAE95",
     "SD95": "Standard deviation of those absolute errors, SD95",
     "bias": "Mean deviation, measured \N{MINUS SIGN} predicted",
     "min_deviation": "Minimum deviation",
     "max_deviation": "Maximum deviation",
     "AAD_percent": "Average absolute deviation, AAD %",
+    "median_deviation_percent": "Median absolute deviation, %",
     "min_deviation_percent": "Minimum absolute deviation, %",
     "max_deviation_percent": "Maximum absolute deviation, %",
     "within_5_percent": "Rows within 5 %",
@@ -43,6 +46,8 @@ STATISTICS = {
 }
 """Every statistic's name, and its label in reports."""
 
+_LINEAR = Scale("", logarithmic=False, has_true_zero=True)
+
 type Scores = dict[str, float]
 
 
@@ -53,20 +58,28 @@ def statistics(
     training: Floats | None = None,
     parameters: float = 0,
     interval: tuple[Floats, Floats] | None = None,
+    molecule: Ints | None = None,
+    scale: Scale = _LINEAR,
 ) -> Scores:
     """Each of `STATISTICS` over the rows that have a prediction; NaN where it is undefined.
 
     `training` holds the values that the model learnt from. `parameters` is how many were fitted
     to these very rows, the intercept included: 0 for held-out rows, NaN if it is unknown.
+    `molecule` numbers the rows' molecules. All but the percentages are taken on the `scale`.
     """
     answered = np.isfinite(predicted)
     scores: Scores = dict.fromkeys(STATISTICS, math.nan)
-    y, p = measured[answered], predicted[answered]
+    y, p = scale(measured[answered]), scale(predicted[answered])
     if len(y):
         with np.errstate(all="ignore"):
-            found = _errors(y, p) | _relative(y, p) | _fit(y, p, parameters) | _agreement(y, p)
+            found = _errors(y, p) | _fit(y, p, parameters) | _agreement(y, p)
+            if scale.has_true_zero:
+                found |= _relative(measured[answered], predicted[answered])
+            if molecule is not None:
+                shares = 1 / np.bincount(molecule[answered])[molecule[answered]]
+                found["MAE_by_molecule"] = np.average(np.abs(y - p), weights=shares)
             if training is not None:
-                found |= _external(y, p, training)
+                found |= _external(y, p, scale(training))
         scores |= {
             name: value if isinstance(value, int) else float(value)
             for name, value in found.items()
@@ -107,6 +120,7 @@ def _relative(y: Floats, p: Floats) -> Scores:
         return {}
     return {
         "AAD_percent": percent.mean(),
+        "median_deviation_percent": np.median(percent),
         "min_deviation_percent": percent.min(),
         "max_deviation_percent": percent.max(),
         "within_5_percent": int((percent <= 5).sum()),

@@ -15,6 +15,7 @@ def test_every_unused_row_is_accounted_for(train, liquids):
     messy = liquids.astype({"refractive_index": object})
     messy.loc[:4, "refractive_index"] = ["n/a", None, None, ">1.5", 14.3]
     messy.loc[5:6, "smiles"] = ["CCO.O", messy["smiles"][7]]
+    messy.loc[6, "refractive_index"] = messy["refractive_index"][7]
     with pytest.warns(molgauge.DataWarning):
         card = train(messy).card
     assert card.scores["refractive_index"]["rows"] == 294
@@ -132,7 +133,7 @@ def test_a_fresh_process_trains_the_same_small_model(liquids, tmp_path):
     settings = "--estimator unrooted-graph-machine --target refractive_index --set epochs=3"
     subprocess.run([*command, *settings.split()], check=True, capture_output=True)
     arguments = "unrooted-graph-machine", "refractive_index"
-    here = molgauge.train(rows, *arguments, options={"epochs": 3}, jobs=1)
+    here = molgauge.train(file, *arguments, options={"epochs": 3}, jobs=1)
     assert saved.read_bytes() == here.to_bytes()
 
 

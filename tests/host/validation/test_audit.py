@@ -34,7 +34,7 @@ def test_a_model_cannot_vouch_for_what_it_memorised(chains, audit, toys):
     chains.loc[7, "y"] = 200
     twice = pd.concat([chains, chains])
     assert sorted(audit(twice, estimator="parrot").suspects) == [7, 67]
-    model = molgauge.train(chains, "parrot", "y", **toys)
+    model = molgauge.train(chains, "parrot", "y", keep_outliers=True, **toys)
     assert audit(chains, estimator=None, model=model).suspects.tolist() == [7]
 
 
@@ -51,13 +51,16 @@ def test_repeats_and_mirror_images_that_disagree(chains, audit):
 @pytest.mark.parametrize(("unit", "offset", "other"), [("K", 300, "°C"), ("°C", 26.85, "K")])
 def test_values_in_the_wrong_unit(chains, audit, unit, offset, other):
     chains["y"] += offset
+    right = chains.y.copy()
     chains.loc[10, "y"] += {"K": 273.15, "°C": -273.15}[other]
     chains.loc[20, "y"] *= 10
     chains.loc[30, "y"] += 6
     result = audit(chains, "heat", unit=unit)
     assert sorted(result.suspects) == [10, 20, 30]
-    assert result.remarks[10].endswith(f"{unit}; it fits if it is in {other}")
-    assert result.remarks[20].endswith("it fits if multiplied by 0.1")
+    assert result.remarks[10].endswith(f"in {other}, and should then read {right[10]:.6g} {unit}")
+    assert result.remarks[20].endswith(f"slipped, and should then read {right[20]:.6g} {unit}")
+    assert result.proposed[[10, 20]] == pytest.approx(right[[10, 20]])
+    assert f"<dt>proposed</dt><dd>{right[20]:.6g}<" in molgauge.report(result)
     assert float(result.remarks[30].split()[3]) == pytest.approx(26 + offset, abs=0.5)
 
 
@@ -100,7 +103,7 @@ def test_two_sources_in_different_units(audit):
     table.loc[1::2, "y"] += 273.15
     result = audit(table, "boiling_point", unit="°C")
     assert sorted(result.suspects) == [1, 3, 5, 7]
-    assert result.remarks[3].endswith("it fits if it is in K")
+    assert result.remarks[3].endswith("it fits if it is in K, and should then read 117.7 °C")
 
 
 def test_a_judge_that_has_learnt_nothing_says_so(chains, audit):
