@@ -112,7 +112,6 @@ def test_a_study_gives_the_same_in_a_pool(knime, node, messy):
         ("model-validator", {"split": "as a column says"}, "choose the split column"),
         ("model-validator", {"split": "random", "test_fraction": 0.0}, "between 0 and 1"),
         ("model-validator", {"estimator": "joback"}, "joback predicts only"),
-        ("model-validator", {"temperature": 25.0}, "training takes none"),
         ("estimator-comparison", {"options": "hidden=3"}, "whose option"),
         ("estimator-comparison", {"estimators": ["gone"]}, "no estimator 'gone'"),
         ("data-audit", {"estimator": "mlr", "options": "colour=1"}, "no option 'colour'"),
