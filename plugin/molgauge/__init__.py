@@ -60,6 +60,7 @@ lazy from molgauge.commands.describe import Describer, describe
 lazy from molgauge.commands.explain import Explainer, explain
 lazy from molgauge.commands.explanation import Explanation
 lazy from molgauge.commands.library import Library, library
+lazy from molgauge.commands.match import IndexMatcher, Matches, match
 lazy from molgauge.commands.predict_parts import predict_parts
 lazy from molgauge.commands.resolve import StructureFinder, resolve
 lazy from molgauge.commands.series import SeriesFit, series
@@ -111,9 +112,11 @@ __all__ = [
     "Explanation",
     "Fit",
     "Flag",
+    "IndexMatcher",
     "InputTable",
     "Library",
     "Line",
+    "Matches",
     "Measurements",
     "Model",
     "ModelSource",
@@ -155,6 +158,7 @@ __all__ = [
     "load_model",
     "local_error",
     "make_options",
+    "match",
     "option",
     "options_of",
     "plan_training",

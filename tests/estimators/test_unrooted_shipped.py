@@ -62,6 +62,7 @@ def test_the_boiling_point_lies_below_the_critical_temperature():
 def test_toluene_is_right_in_every_property():
     measured = {
         "refractive_index": (1.4961, 0.002),
+        "abbe_number": (31.1, 0.05),
         "density_g_cm3": (0.8669, 0.004),
         "molar_refraction_cm3_mol": (31.1, 0.01),
         "polarizability_A3": (12.3, 0.01),

@@ -17,6 +17,7 @@ _MODULES = {
     "predict": "predict",
     "data-sheet": "data_sheet",
     "resolve": "resolve",
+    "match": "match",
     "explain": "explain",
     "train": "train",
     "evaluate": "evaluate",

@@ -67,13 +67,14 @@ def _workers(context: click.Context, _: click.Parameter, jobs: int | None) -> Wo
     return Workers.of(jobs if scheduler is None else scheduler)
 
 
-def _condition(each: Condition) -> Any:
+def condition(each: Condition, in_columns: bool = True) -> Any:
     other = ", ".join(list(each.other_units)[:8])
+    by_column = ", or a column. By default a column that is headed so, or else"
+    rest = f"{by_column if in_columns else '. By default'} {each.text(each.reference)}"
     return click.option(
         f"--{each.name}",
         metavar="VALUE",
-        help=f"A number in {each.unit}, a number with a unit ({other}), or a column. By default "
-        f"a column that is headed so, or else {each.text(each.reference)}.",
+        help=f"A number in {each.unit}, or with a unit ({other}){rest}.",
     )
 
 
@@ -87,7 +88,7 @@ column = together(
     ),
     sheet,
 )
-conditions = together(*map(_condition, CONDITIONS.values()))
+conditions = together(*map(condition, CONDITIONS.values()))
 fractions = click.option(
     "--fractions", metavar="LIST", help='Those of every blend, as "0.6;0.4", or a column of them.'
 )

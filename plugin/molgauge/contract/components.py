@@ -9,8 +9,8 @@ import numpy as np
 
 from molgauge.contract.conditions import Conditions
 from molgauge.contract.estimates import Flag
-from molgauge.contract.prediction import Prediction
-from molgauge_structures import Floats, Ints, Molecules
+from molgauge.contract.prediction import Objects, Prediction
+from molgauge_structures import Bools, Floats, Ints, Molecules
 
 
 class Components(Protocol):
@@ -23,11 +23,19 @@ class Components(Protocol):
     def molar_mass(self) -> Floats:
         """In g/mol, with any deuterium."""
 
+    @property
+    def names(self) -> Objects:
+        """What a note calls each: its usual name, or else its SMILES."""
+
     def predicted(self, name: str) -> Prediction:
         """What the default model says of a property, before the property's own check."""
 
     def best_known(self, name: str) -> Prediction:
-        """The same, with a measured value in place of the model's wherever there is one."""
+        """The same, with a measured value in place of the model's wherever there is one.
+
+        One measured at a nearby temperature, or at the reference of another condition, is moved
+        to the row's conditions. Its interval is the error of that move alone.
+        """
 
     def at(self, **conditions: Floats | float | None) -> Self:
         """The same substances at other conditions. None is the reference."""
@@ -51,9 +59,17 @@ class Blends:
     def __len__(self) -> int:
         return int(self.blend[-1]) + 1
 
-    def total(self, values: Floats) -> Floats:
+    def total(self, values: Floats | Bools) -> Floats:
         """For each blend, the sum of a number over its components."""
         return np.bincount(self.blend, values, len(self)).astype(float)
+
+    @cached_property
+    def pairs(self) -> tuple[Ints, Ints]:
+        """The positions of the first and the second of every two components of one blend."""
+        positions = np.arange(len(self.blend))
+        later = np.searchsorted(self.blend, self.blend, "right") - positions - 1
+        first = np.repeat(positions, later)
+        return first, first + 1 + np.arange(len(first)) - np.searchsorted(first, first)
 
     @cached_property
     def mass_fractions(self) -> Floats:

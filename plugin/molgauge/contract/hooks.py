@@ -1,6 +1,6 @@
 """The hooks through which a plugin lists what it brings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class Resolver:
 
     It serves to find the column of names. Without one, `resolve` is called on single cells.
     """
+    usual_names: Callable[[], Mapping[str, str]] | None = None
+    """Gives names by canonical SMILES, with which notes speak of a blend's components."""
 
 
 @hookspec

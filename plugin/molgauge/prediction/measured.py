@@ -36,6 +36,29 @@ def look_up(
     return values, sources
 
 
+def nearest(
+    registry: Registry, target: Property, molecules: Molecules, celsius: Floats
+) -> tuple[Floats, Floats]:
+    """For each row the value measured nearest to its temperature, and at which; or NaN.
+
+    The other conditions are at their reference. The first table that has a value gives it.
+    """
+    values, measured_at = np.full((2, len(molecules)), np.nan)
+    for table in registry.measurements if len(molecules) else ():
+        for column in (c for c, each in enumerate(table.properties) if each.is_same(target)):
+            rows, entries = _pairs(table, column, molecules.graphs.key)
+            conditions = table.conditions.take(entries)
+            gap = np.abs(conditions.celsius - celsius[rows])
+            fits = np.isnan(values[rows]) & np.isfinite(gap)
+            for name in target.relations:
+                fits &= ~conditions.off_reference(name)
+            order = np.flatnonzero(fits)[np.lexsort((gap[fits], rows[fits]))]
+            best = order[np.unique(rows[order], return_index=True)[1]]
+            values[rows[best]] = table.values[entries[best], column]
+            measured_at[rows[best]] = conditions.celsius[best]
+    return values, measured_at
+
+
 @lru_cache(maxsize=64)
 def _index(table: Measurements, column: int) -> tuple[Hashes, Ints]:
     keys = table.molecules.graphs.key if table.keys is None else table.keys

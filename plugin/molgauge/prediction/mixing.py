@@ -6,7 +6,8 @@ import numpy as np
 
 from molgauge.contract import Blending, Blends, Flag, Prediction, Verdict
 from molgauge.prediction.choosing import Route
-from molgauge.prediction.components import PureComponents, guarded, possible
+from molgauge.prediction.components import PureComponents
+from molgauge.prediction.guards import guarded, possible
 from molgauge.prediction.safely import predict_safely
 from molgauge_structures import Floats, Ints, Kind
 
@@ -14,23 +15,24 @@ _UNCALIBRATED = "blended from its {}, neither validated nor calibrated"
 
 
 def mixed(
-    route: Route, components: PureComponents, blend: Ints, fractions: Floats, basis: str
+    route: Route, distinct: PureComponents, place: Ints, blend: Ints, fractions: Floats, basis: str
 ) -> Prediction:
     """A value for each blend, as doubtful as the most doubtful of its components.
 
-    `blend` numbers the blend of each component, from 0 and in order.
+    For each component, `place` is its position among the `distinct` ones, and `blend` numbers its
+    blend, from 0 and in order.
     """
     target, count = route.target, int(blend[-1]) + 1
-    predicted, is_unit = components.by_route(route), components.molecules.is_polymer
-    first = np.searchsorted(blend, np.arange(count))
-    known = components.with_measured(target, predicted)
+    known, is_unit = distinct.known(route), distinct.molecules.is_polymer
+    first = place[np.searchsorted(blend, np.arange(count))]
+    estimators = known.estimators[first]
     by_estimator = is_unit.any() and not route.base and _blends_units(route)
     if by_estimator:  # it blends its own values, so its doubts about them stand
-        units, everything = np.flatnonzero(is_unit), np.arange(len(blend))
+        units, everything = np.flatnonzero(is_unit), np.arange(len(known))
         known = Prediction.assembled(
-            len(blend), [(everything, known), (units, predicted.take(units))]
+            len(known), [(everything, known), (units, distinct.by_route(route).take(units))]
         )
-    known = components.checked(target, known)
+    known, components = distinct.checked(target, known).take(place), distinct.take(place)
 
     def by_rule(wanted: Ints) -> Prediction:
         members = np.flatnonzero(np.isin(blend, wanted))
@@ -67,10 +69,8 @@ def mixed(
         found = guarded(lambda some, rows=rows, how=how: how(rows[some]), len(rows), what)  # type: ignore[misc]
         pieces.append((rows, possible(target, found)))
     result = Prediction.assembled(count, pieces)
-    result = replace(
-        result, estimators=predicted.estimators[first], is_trained=np.zeros(count, bool)
-    )
-    return result.flagged(_inherited(known, components.molecules.smiles, blend))
+    result = replace(result, estimators=estimators, is_trained=np.zeros(count, bool))
+    return result.flagged(_inherited(known, components, blend))
 
 
 def _blends_units(route: Route) -> bool:
@@ -97,12 +97,10 @@ def _flagged(values: object, verdict: Verdict, reason: str) -> Prediction:
     return result.flagged([Flag(np.arange(len(result)), verdict, reason)])
 
 
-def _inherited(components: Prediction, smiles: list[str], blend: Ints) -> list[Flag]:
+def _inherited(known: Prediction, components: PureComponents, blend: Ints) -> list[Flag]:
     rows: dict[tuple[int, str], list[int]] = {}
-    entries = zip(
-        components.verdicts.tolist(), components.reasons, smiles, blend.tolist(), strict=True
-    )
-    for verdict, reasons, name, row in entries:
-        for reason in reasons:
-            rows.setdefault((verdict, f"{name}: {reason}"), []).append(row)
+    for each in np.flatnonzero(known.reasons.astype(bool)).tolist():
+        for reason in known.reasons[each]:
+            key = known.verdicts[each], f"{components.names[each]}: {reason}"
+            rows.setdefault(key, []).append(blend[each])
     return [Flag(rows[key], Verdict(key[0]), key[1]) for key in sorted(rows)]

@@ -122,14 +122,17 @@ class Predictor(Calculator[Results]):
             substances.mass_ratio,
         )
         alone, blended = np.flatnonzero(substances.is_pure), np.flatnonzero(~substances.is_pure)
-        pure, components = every.take(alone), every.take(blended)
+        pure, (components, place) = every.apart(alone), every.take(blended).distinct()
         blend_rows, blend = np.unique(substances.row[blended], return_inverse=True)
         fractions, found = substances.fractions[blended], []
         for route in self.routes:
             pieces = [(substances.row[alone], self._of_pure(route, pure))] if len(alone) else []
             if len(blended):
                 pieces.append(
-                    (blend_rows, mixed(route, components, blend, fractions, substances.basis))
+                    (
+                        blend_rows,
+                        mixed(route, components, place, blend, fractions, substances.basis),
+                    )
                 )
             result = Prediction.assembled(len(substances), pieces)
             result.estimators[list(substances.refusals)] = route.estimator()

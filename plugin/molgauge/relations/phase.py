@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from molgauge.contract import Components, Flag, Prediction, Verdict
-from molgauge_structures import Floats, Kind
+from molgauge_structures import Bools, Floats, Kind
 
 # In K beyond a predicted point. Melting points are the less certain.
 _PROBABLY_SOLID, _CLEARLY_SOLID, _CLEARLY_GAS = 15, 50, 15
@@ -20,6 +20,13 @@ def check_liquid(_: Prediction, components: Components) -> Iterator[Flag]:
     is_unknown = (kinds == Kind.MOLECULE) & np.isnan(melting.values + boiling.values)
     yield Flag(is_unknown, Verdict.BORDERLINE, "whether it is liquid could not be checked")
     yield Flag(kinds == Kind.SALT, Verdict.INSIDE, "the salt is assumed to be liquid")
+
+
+def is_solid(components: Components) -> Bools:
+    """Which of them `check_liquid` calls solid, or probably solid."""
+    melting = components.best_known("melting_point")
+    margin = np.where(np.isfinite(melting.measured), 0, _PROBABLY_SOLID)
+    return np.asarray(melting.values - components.conditions.kelvin > margin)
 
 
 def check_boils(boiling: Prediction, components: Components) -> Iterator[Flag]:

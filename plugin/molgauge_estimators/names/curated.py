@@ -26,6 +26,12 @@ def answers(name: str) -> dict[bytes, str]:
     return {name_key(each): answer for answer, *names in rows(name) for each in names}
 
 
+@cache
+def usual_names() -> dict[str, str]:
+    """By SMILES as the list writes them, which are canonical for small molecules."""
+    return {smiles: name for smiles, name, *_ in reversed(list(rows("common")))}
+
+
 def refrigerant(key: bytes) -> str | None:
     number = _REFRIGERANT.fullmatch(key)
     return answers("refrigerants").get(number[1]) if number else None

@@ -1,0 +1,1 @@
+"""Refit the excess volume and the miscibility of blends to mixtures.csv."""
