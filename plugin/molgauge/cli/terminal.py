@@ -137,15 +137,18 @@ def _print(columns: Sequence[tuple[str, Sequence[str]]]) -> None:
     spare, gaps = console.width - sum(widths), len(widths) - 1
     gap = 1 if gaps <= spare < _GAP * gaps else _GAP  # close up rather than fold
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, gap - 1, 0, 0))
-    while sum(widths) + gap * gaps > console.width:
-        widest = max(
-            range(len(widths)), key=lambda each: (widths[each] - least[each], widths[each])
-        )
-        widths[widest] -= 1
+    words = [max(map(len, " ".join(cells).split()), default=0) for _, cells in columns]
+    unbroken = list(map(max, least, words, strict=True))
+    for floors in (unbroken, least, [1] * len(least)):  # words break last
+        while sum(widths) + gap * gaps > console.width:
+            excess = [width - floor for width, floor in zip(widths, floors, strict=True)]
+            if max(excess) <= 0:
+                break
+            widths[excess.index(max(excess))] -= 1
     for (name, cells), width in zip(columns, widths, strict=True):
         are_numbers = all(_NUMBER.fullmatch(cell) for cell in cells if cell)
         justify: Any = "right" if are_numbers else "left"
-        table.add_column(Text(name), justify=justify, overflow="fold", width=max(width, 1))
+        table.add_column(Text(name), justify=justify, overflow="fold", width=width or 1)
     for row in zip(*(cells for _, cells in columns), strict=True):
         table.add_row(*(Text(cell, _COLOURS.get(cell, "")) for cell in row))
     console.print(table, "")

@@ -10,6 +10,7 @@ lazy import pyarrow as pa
 
 from molgauge.contract import MolgaugeError
 from molgauge.inputs.resolving import recogniser
+from molgauge.progress import no_progress, progress_bar, working
 from molgauge.registry import Registry
 from molgauge.tables import TABLE_SUFFIXES, read_batches, strings_table
 
@@ -45,7 +46,8 @@ def input_tables(
     for folder in filter(os.path.isdir, texts):
         raise MolgaugeError(f"{folder} is a folder; only `predict` with -o FOLDER/ takes one")
     streams = [read_batches(t, column, sheet=sheet, recognise=recogniser(registry)) for t in texts]
-    firsts = [next(stream) for stream in streams]
+    with working(no_progress if "-" in texts else progress_bar, "Reading"):  # a person may type
+        firsts = [next(stream) for stream in streams]
     for name, first in zip(texts, firsts, strict=True):
         if first.schema != firsts[0].schema:
             raise MolgaugeError(f"{name} and {texts[0]} have different columns; run them apart")

@@ -14,6 +14,7 @@ lazy import pandas as pd
 from molgauge.contract import MolgaugeError
 from molgauge.inputs.files import TYPED_COLUMN, is_file_name
 from molgauge.inputs.resolving import recogniser
+from molgauge.progress import no_progress, progress_bar, working
 from molgauge.registry import Registry
 from molgauge.tables import (
     has_decimal_commas,
@@ -55,7 +56,10 @@ class InputTable:
         if isinstance(data, os.PathLike) or (
             isinstance(data, str) and is_file_name(data, registry)
         ):
-            data = read_table(os.fspath(data), column, sheet=sheet, recognise=recogniser(registry))
+            with working(no_progress if str(data) == "-" else progress_bar, "Reading"):
+                data = read_table(
+                    os.fspath(data), column, sheet=sheet, recognise=recogniser(registry)
+                )
         elif sheet is not None:
             raise MolgaugeError("a sheet can be chosen only in a workbook that is given as a file")
         if hasattr(data, "column_names"):

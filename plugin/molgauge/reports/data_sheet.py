@@ -45,7 +45,10 @@ def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
     dots(axes, x, y, RED, "measured")
     if curve.target.logarithmic:
         axes.set_yscale("log")
-    axes.set_ylim(axes.get_ylim())  # the band of a far extrapolation would flatten the curve
+    for end in (line.low, line.high):  # the band of a far extrapolation would flatten the curve
+        axes.update_datalim(np.column_stack([at, end])[is_trusted])
+    axes.autoscale_view()
+    axes.set_ylim(axes.get_ylim())
     if np.isfinite(line.low).any():
         band = {"color": BLUE, "alpha": 0.13, "linewidth": 0, "label": "95 % interval"}
         axes.fill_between(at, line.low, line.high, **band)

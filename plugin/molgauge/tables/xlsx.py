@@ -15,6 +15,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from molgauge.errors import MolgaugeError
+from molgauge.progress import progress_bar, working
 from molgauge.tables.arrays import python_cells
 from molgauge.tables.origins import SPELLED
 
@@ -41,7 +42,8 @@ def write_workbook(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[by
         book = Workbook(path, options | {"tmpdir": folder})
         _fill(book, schema, batches)
         try:
-            book.close()
+            with working(progress_bar, "Saving the workbook"):
+                book.close()
         except FileCreateError as error:
             raise error.args[0] from error
         with path.open("rb") as written:
