@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.ticker import LogLocator
 
 from molgauge.commands.data_sheet import Curve, DataSheet
 from molgauge.contract import TEMPERATURE, Verdict
 from molgauge.prediction.readable import figure
-from molgauge.reports.canvas import BLUE, GREY, INK, RED, dots, plot
+from molgauge.reports.canvas import BLUE, GREY, RED, dots, plot
 from molgauge.reports.drawings import inline_drawing
 from molgauge.reports.page import render
+from molgauge_structures import Floats
 
 
 def data_sheet_report(sheets: Sequence[DataSheet]) -> str:
@@ -44,7 +46,7 @@ def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
     x, y = (np.array([point[axis] for point in curve.measured]) for axis in (0, 1))
     dots(axes, x, y, RED, "measured")
     if curve.target.logarithmic:
-        axes.set_yscale("log")
+        _make_logarithmic(axes, line.values)
     for end in (line.low, line.high):  # the band of a far extrapolation would flatten the curve
         axes.update_datalim(np.column_stack([at, end])[is_trusted])
     axes.autoscale_view()
@@ -53,17 +55,30 @@ def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
         band = {"color": BLUE, "alpha": 0.13, "linewidth": 0, "label": "95 % interval"}
         axes.fill_between(at, line.low, line.high, **band)
     if condition is TEMPERATURE:
-        _mark_phases(axes, found)
+        _mark_phases(axes, curve, found)
     unit = f" ({curve.target.unit})" if curve.target.unit else ""
     axes.set(xlabel=f"{condition.name} ({condition.unit})", ylabel=curve.title + unit)
     return f"{curve.title} against {condition.name}."
 
 
-def _mark_phases(axes: Any, found: DataSheet) -> None:
-    left, right = axes.get_xlim()
+def _make_logarithmic(axes: Any, values: Floats) -> None:
+    """With plain numbers for ticks, and more of them where there are few decades."""
+    axes.set_yscale("log")
+    if np.nanmax(values) < 1000 * np.nanmin(values):
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter(lambda value, _: figure(value))
+    axes.yaxis.set_minor_formatter("")
+
+
+def _mark_phases(axes: Any, curve: Curve, found: DataSheet) -> None:
+    """Each label stands at the end of its line that is farther from the curve."""
+    (left, right), answered = axes.get_xlim(), ~curve.prediction.refused
+    height = axes.transScale + axes.transLimits
     for name, celsius in zip(("melts", "boils", "critical"), found.liquid_range, strict=True):
         if left <= celsius <= right:
-            axes.axvline(celsius, color=GREY, linewidth=0.8)
+            value = np.interp(celsius, curve.at[answered], curve.prediction.values[answered])
+            is_low = height.transform((celsius, value))[1] < 0.5
             place = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
-            look = {"rotation": 90, "ha": "right", "size": 8, "color": INK}
-            axes.annotate(name, (celsius, 0), (-1, 4), **place, **look)
+            look = {"rotation": 90, "ha": "right", "va": "top" if is_low else "bottom", "size": 8}
+            axes.axvline(celsius, color=GREY, linewidth=0.8)
+            axes.annotate(name, (celsius, 0.98 if is_low else 0.02), (-1, 0), **place, **look)
