@@ -40,7 +40,9 @@ def test_predicting(run):
 
 
 def test_the_manual_lists_every_property_with_its_true_names():
-    rows = re.findall(r"^\| `(\w+)` \|(.*?)\| `(\w+)` \|", (DOCS / "predicting.md").read_text(), re.M)
+    rows = re.findall(
+        r"^\| `(\w+)` \|(.*?)\| `(\w+)` \|", (DOCS / "predicting.md").read_text(), re.M
+    )
     registry = molgauge.Registry.installed()
     assert {name for name, _, _ in rows} == {p.name for p in molgauge.Predictor("all").targets}
     for name, aliases, stem in rows:
@@ -50,6 +52,8 @@ def test_the_manual_lists_every_property_with_its_true_names():
 
 def test_the_data_sheet_and_thermo(run):
     names = run("data-sheet.md")
-    assert names["fluid"].phase == "g"
-    assert names["fluid"].Tsat(101_325) == pytest.approx(names["row"]["boiling_point_K_pred"], abs=4)
+    assert names["fluid"].V_g == pytest.approx(8.314 * 550 / 100_000, rel=0.05)
+    assert names["fluid"].Tsat(101_325) == pytest.approx(
+        names["row"]["boiling_point_K_pred"], abs=4
+    )
     assert Path("curves.xlsx").exists()

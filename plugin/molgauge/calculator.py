@@ -139,8 +139,7 @@ class Preview[Result: Outcome]:
 
     cells: dict[str, list[Any]]
     """The user's own columns."""
-    column: str
-    """The structure column."""
+    query: Query
     result: Result
     """Of these rows, and perhaps of some that follow."""
     tally: Tally
@@ -149,7 +148,7 @@ class Preview[Result: Outcome]:
     """The name of the file."""
 
     def __len__(self) -> int:
-        return len(self.cells[self.column])
+        return len(self.cells[self.query.column])
 
     @property
     def total(self) -> int:
@@ -159,7 +158,7 @@ class Preview[Result: Outcome]:
     @property
     def substances(self) -> list[str]:
         """Each row's substance as the user wrote it; empty if that was not as text."""
-        return list(map(cell_title, self.cells[self.column]))
+        return list(map(cell_title, self.cells[self.query.column]))
 
 
 @dataclass(frozen=True)
@@ -208,7 +207,7 @@ class Run[Result: Outcome]:
             for name in map(str, tables[0].names)
         }
         result, source = results[0].joined(results), source_name(tables[0].table)
-        return Preview(cells, self.query.column, result, self.tally, source)
+        return Preview(cells, self.query, result, self.tally, source)
 
     def tables(self) -> Iterator[pa.Table]:
         """Each Arrow batch with its columns appended."""

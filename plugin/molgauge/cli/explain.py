@@ -45,7 +45,7 @@ def command(structure: str, output: str | None, as_json: bool, **arguments: Any)
         terminal.print_json(found.as_dict())
         return
     is_shown = terminal.is_shown(None)
-    click.echo("\n".join(_lines(found)), err=not is_shown)
+    click.echo(terminal.wrapped("\n".join(_lines(found))), err=not is_shown)
     if not output:
         columns = Explanation.contributions([found])
         names = ["smiles"] * (bool(found.units) or not is_shown) + ["atom", "group", "contribution"]

@@ -10,6 +10,7 @@ def show(preview: Preview[Results]) -> None:
     """A sheet for each substance, or a table for each property if that makes fewer."""
     results, names = preview.result, preview.substances
     sheets = [results.sheet(row) for row in range(len(preview))]
+    names = [name or sheet.structure for name, sheet in zip(names, sheets, strict=True)]
     if len(sheets) < max(len(results.targets), 2) and not results.members:
         for name, sheet in zip(names, sheets, strict=True):
             show_sheet(name, sheet, results.kinds)

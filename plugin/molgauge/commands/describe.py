@@ -124,4 +124,4 @@ class Describer(Calculator[Descriptions]):
             causes += Counter({f"{name} is undefined": undefined})
         incomplete = int(np.isnan(list(columns.values())).any(axis=0).sum())
         counts = Counter({Verdict.REFUSED: incomplete, Verdict.INSIDE: len(rows) - incomplete})
-        return Descriptions(columns, _Gaps(counts, causes))
+        return Descriptions(columns, _Gaps(counts, causes, min(refusals.items(), default=None)))

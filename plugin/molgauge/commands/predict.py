@@ -1,10 +1,12 @@
 """`molgauge.predict`."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 lazy import pandas as pd
 
+from molgauge.contract import CONDITIONS, unknown
 from molgauge.inputs import Stated
 from molgauge.prediction import ModelSource, Predictor
 from molgauge.registry import Registry
@@ -63,6 +65,9 @@ def predict(
     >>> frame["refractive_index_pred"].round(2).tolist()
     [1.36, 1.49]
     """
+    for name in conditions.keys() - CONDITIONS.keys():
+        keywords = list(inspect.signature(predict).parameters)[:-1]
+        raise unknown("argument", name, [*keywords, *CONDITIONS])
     kinds = Predictor.BRIEF_KINDS if brief else None
     predictor = Predictor(
         properties,

@@ -67,7 +67,8 @@ class FoundStructures:
     def tally(self) -> Tally:
         causes = Counter(each.reason for each in self.found if isinstance(each, Refusal))
         counts = {Verdict.REFUSED: causes.total(), Verdict.INSIDE: len(self.found) - causes.total()}
-        return _Tally(Counter(counts), causes)
+        refused = ((row, f.reason) for row, f in enumerate(self.found) if isinstance(f, Refusal))
+        return _Tally(Counter(counts), causes, next(refused, None))
 
     def columns(self, taken: Collection[Any] = ()) -> Columns:
         notes = [

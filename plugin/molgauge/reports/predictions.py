@@ -21,7 +21,7 @@ def predictions_report(preview: Preview[Results]) -> str:
     sheets = [results.sheet(row) for row in range(len(preview))]
     structures = list(dict.fromkeys(sheet.structure for sheet in sheets))
     drawn = Workers.of(1).map(inline_drawing, structures, "Drawing")
-    others = [name for name in preview.cells if name != preview.column]
+    others = [name for name in preview.cells if name != preview.query.column]
     conditions = {sheet.conditions for sheet in sheets}
     script = (files(__package__) / "templates" / "sorting.js").read_text()
     return render(
@@ -40,5 +40,6 @@ def predictions_report(preview: Preview[Results]) -> str:
 
 
 def _text(cell: Any) -> str:
-    text = "" if cell is None or (isinstance(cell, float) and cell != cell) else str(cell)
+    is_missing = not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>", "NaT")
+    text = "" if is_missing else str(cell)
     return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}\N{HORIZONTAL ELLIPSIS}"

@@ -1,6 +1,7 @@
 """Naming the functional group that an atom belongs to, for the notes."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 import numpy as np
 from rdkit import Chem
@@ -9,6 +10,7 @@ from molgauge_structures import Bools, Graphs, Ints
 
 _TABLE = Chem.GetPeriodicTable()
 _CARBON, _OXYGEN, _SULFUR = 6, 8, 16
+_IS_HALOGEN = np.isin(np.arange(119), (9, 17, 35, 53))
 _BONDS = " -=#:"
 _MOST_REMEMBERED = 50_000
 
@@ -56,15 +58,15 @@ _GROUPS = [
     ("NH2", "", "a primary amine group"),
     ("NH", "", "a secondary amine group"),
     ("NH0", "", "a tertiary amine group"),
-    ("nH", "", "an aromatic NH, as in pyrrole"),
+    ("nH", "", "a pyrrole-type NH"),
     *[("n", f"-{atom}", "a substituted aromatic nitrogen") for atom in "CcNO"],
-    ("n", "", "an aromatic nitrogen, as in pyridine"),
+    ("n", "", "a pyridine-type nitrogen"),
     ("O", "-O", "a peroxide group"),
     ("O", "-Si -Si", "a siloxane group"),
     ("OH", "-c", "a phenolic OH group"),
     ("OH", "", "a hydroxyl group"),
     *[("O", bonds, "an ether group") for bonds in ("-C -C", "-C -c", "-c -c")],
-    ("o", "", "an aromatic oxygen, as in furan"),
+    ("o", "", "a furan-type oxygen"),
     ("S", "=O =O -O -O", "a sulfate group"),
     ("S", "=O =O -OH", "a sulfonic acid group"),
     ("S", "=O =O -O", "a sulfonate group"),
@@ -75,7 +77,7 @@ _GROUPS = [
     ("S", "-S", "a disulfide group"),
     ("SH", "", "a thiol group"),
     *[("S", bonds, "a thioether group") for bonds in ("-C -C", "-C -c", "-c -c")],
-    ("s", "", "an aromatic sulfur, as in thiophene"),
+    ("s", "", "a thiophene-type sulfur"),
     ("P", "=O -O -O -O", "a phosphate group"),
     ("P", "=O", "a phosphoryl group"),
     ("P", "=S", "a thiophosphoryl group"),
@@ -83,7 +85,7 @@ _GROUPS = [
     ("B", "-O -O -O", "a borate group"),
     ("B", "-O -O", "a boronic acid or ester group"),
 ]
-_PATTERNS = [(centre, Counter(bonds.split()), name) for centre, bonds, name in _GROUPS]
+_PATTERNS = [(centre, Counter(bonds.split()).items(), name) for centre, bonds, name in _GROUPS]
 
 _names: dict[int, str] = {}
 """By the hash of the central atom with its neighbours, which is all that a name depends on."""
@@ -110,7 +112,7 @@ def rows_by_group(graphs: Graphs, mask: Bools) -> dict[str, list[int]]:
     molecule = np.searchsorted(graphs.first_atom, atoms, "right") - 1
     order = np.lexsort((graphs.environments[2, atoms], graphs.element[atoms] == _CARBON, molecule))
     rows, first = np.unique(molecule[order], return_index=True)
-    centres = _centres(graphs)[atoms[order[first]]]
+    centres = _centres(graphs, atoms[order[first]])
     if len(_names) > _MOST_REMEMBERED:
         _names.clear()
     found = defaultdict(list)
@@ -120,23 +122,38 @@ def rows_by_group(graphs: Graphs, mask: Bools) -> dict[str, list[int]]:
     return dict(found)
 
 
-def _centres(graphs: Graphs) -> Ints:
-    """The atom that names each atom's group: the carbonyl carbon for both oxygens of an ester."""
-    degree, other = graphs.degree, graphs.neighbour
-    atom = np.repeat(np.arange(len(degree)), degree)
-    is_hetero = graphs.element != _CARBON
-    hangs = (degree[atom] == 1) & (
-        (is_hetero[atom] & (graphs.order > 1))
-        | (graphs.charge[atom] != 0)
-        | np.isin(graphs.element[atom], (9, 17, 35, 53))
+def _centres(graphs: Graphs, atoms: Ints) -> Ints:
+    """The atom that names each one's group: the carbonyl carbon for both oxygens of an ester."""
+    place, bond = _bonds(graphs, atoms)
+    atom, other, order = atoms[place], graphs.neighbour[bond], graphs.order[bond]
+    is_hetero = graphs.element[atom] != _CARBON
+    hangs = (_degree(graphs, atom) == 1) & (
+        (is_hetero & (order > 1)) | (graphs.charge[atom] != 0) | _IS_HALOGEN[graphs.element[atom]]
     )
-    is_oxo = hangs & (graphs.order == 2) & np.isin(graphs.element[atom], (_OXYGEN, _SULFUR))
-    bears_oxo = np.zeros(len(degree), bool)
-    bears_oxo[other[is_oxo]] = True
-    joins = is_hetero[atom] & (graphs.order == 1) & bears_oxo[other] & ~bears_oxo[atom]
-    centres = np.arange(len(degree))
-    centres[atom[hangs | joins]] = other[hangs | joins]
+    joins = is_hetero & (order == 1) & _bears_oxo(graphs, other) & ~_bears_oxo(graphs, atom)
+    centres = atoms.copy()
+    centres[place[hangs | joins]] = other[hangs | joins]
     return centres
+
+
+def _bears_oxo(graphs: Graphs, atoms: Ints) -> Bools:
+    """Whether each has an =O or an =S."""
+    place, bond = _bonds(graphs, atoms)
+    element = graphs.element[other := graphs.neighbour[bond]]
+    is_oxo = (graphs.order[bond] == 2) & (_degree(graphs, other) == 1)
+    is_oxo &= (element == _OXYGEN) | (element == _SULFUR)
+    return np.bincount(place[is_oxo], minlength=len(atoms)) > 0
+
+
+def _bonds(graphs: Graphs, atoms: Ints) -> tuple[Ints, Ints]:
+    """For each bond of some atoms: its atom's place among them, and its own position."""
+    degree = _degree(graphs, atoms)
+    place = np.repeat(np.arange(len(atoms)), degree)
+    return place, np.arange(len(place)) + (graphs.first_bond[atoms + 1] - degree.cumsum())[place]
+
+
+def _degree(graphs: Graphs, atoms: Ints) -> Ints:
+    return graphs.first_bond[atoms + 1] - graphs.first_bond[atoms]
 
 
 def _name(graphs: Graphs, centre: int) -> str:
@@ -149,14 +166,15 @@ def _name(graphs: Graphs, centre: int) -> str:
         for each in _spellings(graphs, other)
     )
     for atom, needed, name in _PATTERNS:
-        if atom in own and needed <= around:
+        if atom in own and all(around.get(each, 0) >= count for each, count in needed):
             return name
     number, hydrogens = int(graphs.element[centre]), int(graphs.hydrogens[centre])
     elements = sorted(graphs.element[others].tolist())
     if number == _CARBON:
         kind = "aromatic " if graphs.aromatic[centre] else "alkene " * (2 in orders)
         group = f"{'an' if kind else 'a'} {kind}CH{hydrogens if hydrogens > 1 else ''} group"
-        name = group if hydrogens else f"a fully substituted {kind}carbon"
+        bare = "a substituted aromatic" if kind == "aromatic " else f"a fully substituted {kind}"
+        name = group if hydrogens else f"{bare.rstrip()} carbon"
         elements = sorted(set(elements) - {_CARBON})
     else:
         name = ("aromatic " if graphs.aromatic[centre] else "") + _TABLE.GetElementName(number)
@@ -168,8 +186,14 @@ def _name(graphs: Graphs, centre: int) -> str:
 
 def _spellings(graphs: Graphs, atom: int) -> set[str]:
     """Such as `N` and `NH2`, or `O` and `O-`."""
-    symbol: str = _TABLE.GetElementSymbol(int(graphs.element[atom]))
-    symbol = symbol.lower() if graphs.aromatic[atom] else symbol
-    if charge := graphs.charge[atom]:
+    arrays = graphs.element, graphs.aromatic, graphs.charge, graphs.hydrogens
+    return _spelt(*[each.item(atom) for each in arrays])
+
+
+@cache
+def _spelt(element: int, is_aromatic: int, charge: int, hydrogens: int) -> set[str]:
+    symbol: str = _TABLE.GetElementSymbol(element)
+    symbol = symbol.lower() if is_aromatic else symbol
+    if charge:
         return {symbol, symbol + ("+" if charge > 0 else "-")}
-    return {symbol, f"{symbol}H{graphs.hydrogens[atom]}".replace("H1", "H")}
+    return {symbol, f"{symbol}H{hydrogens}".replace("H1", "H")}

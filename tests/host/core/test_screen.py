@@ -98,3 +98,8 @@ def test_the_other_lists_fit(screen, kind):
 )
 def test_a_mistyped_name_gets_a_suggestion(screen, typed, hint):
     assert hint in screen(*typed.split())
+
+
+def test_a_mistyped_keyword_gets_one_too():
+    with pytest.raises(molgauge.MolgaugeError, match=r"no argument 'units'; try unit$"):
+        molgauge.predict("CCO", "bp", units="°C")

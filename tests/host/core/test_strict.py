@@ -46,3 +46,10 @@ def test_a_part_that_was_written_with_refusals_does_not_pass_as_strict(tmp_path)
     molgauge.predict_parts(tmp_path / "a.csv", tmp_path / "out", jobs=1)
     with pytest.raises(MolgaugeError, match=r"line 3 of a\.csv"):
         molgauge.predict_parts(tmp_path / "a.csv", tmp_path / "out", jobs=1, strict=True)
+
+
+@pytest.mark.parametrize("name", ["Describer", "Explainer", "StructureFinder"])
+def test_every_calculator_can_be_strict(name):
+    calculator = getattr(molgauge, name)(*["nO"] * (name == "Describer"))
+    with pytest.raises(MolgaugeError, match=r"^row 2 "):
+        calculator.whole(["CCO", "C(C"], strict=True)
