@@ -15,7 +15,7 @@ from molgauge.contract import MolgaugeError, Verdict
 from molgauge.inputs import TABLE_ENDINGS, input_tables, one_or_many
 from molgauge.prediction import ModelSource, Predictor
 from molgauge.registry import Registry
-from molgauge.tables import atomic_path, can_write, write_batches
+from molgauge.tables import atomic_path, can_write, check_destination, write_batches
 from molgauge.workers import Jobs, Workers
 
 # Readers of partitioned data pass over names that start with either mark.
@@ -158,6 +158,7 @@ class _Writer:
         unfinished = part.workshop / f"unfinished-{part.output.name}"
         write_batches(run.tables(), unfinished, run.query.column)
         part.output.parent.mkdir(parents=True, exist_ok=True)
+        check_destination(part.output)  # an earlier output may have been edited since
         unfinished.replace(part.output)
         part.sign(run.tally)
         return run.tally

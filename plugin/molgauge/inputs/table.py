@@ -26,7 +26,7 @@ from molgauge.tables import (
     source_name,
     structure_column,
 )
-from molgauge.tables.reading import PARQUET_SUFFIXES, WORKBOOK_SUFFIXES, format_suffix
+from molgauge.tables.formats import named_format
 from molgauge_structures import Floats
 
 _SAMPLE = 50
@@ -105,9 +105,7 @@ class InputTable:
         """Such as `line 7 of solvents.csv`. `before` counts the rows of earlier batches."""
         if not (source := source_name(self.table)):
             return f"row {before + row + 1}"
-        suffix = format_suffix(source)
-        has_rows = suffix in (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, ".json")
-        return f"{'row' if has_rows else 'line'} {line_numbers(self.table)[row]} of {source}"
+        return f"{named_format(source).place} {line_numbers(self.table)[row]} of {source}"
 
     def frame_with(self, columns: Mapping[str, Any]) -> pd.DataFrame:
         """The table as a new frame, with further columns."""

@@ -8,7 +8,7 @@ import numpy as np
 from molgauge.contract import CONDITIONS, Condition
 from molgauge.errors import counted
 from molgauge.reports.page import shown
-from molgauge.tables.columns import folded
+from molgauge.tables import folded
 from molgauge.validation import Dataset
 
 _NAME_COLUMNS = ("name", "compound", "compoundname", "substance", "id", "cas")

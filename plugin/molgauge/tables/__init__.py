@@ -2,11 +2,12 @@
 
 from molgauge.tables.arrays import strings_table, with_columns
 from molgauge.tables.atomic import atomic_path
-from molgauge.tables.columns import named_column, structure_column
+from molgauge.tables.column_search import folded, named_column, structure_column
+from molgauge.tables.decimals import numbers
 from molgauge.tables.destinations import can_write, check_destination
-from molgauge.tables.measurements import numbers
+from molgauge.tables.formats import TABLE_SUFFIXES
 from molgauge.tables.origins import has_decimal_commas, line_numbers, row_faults, source_name
-from molgauge.tables.reading import TABLE_SUFFIXES, read_batches, read_table
+from molgauge.tables.reading import read_batches, read_table
 from molgauge.tables.records import record_columns
 from molgauge.tables.writing import write_batches
 
@@ -15,6 +16,7 @@ __all__ = [
     "atomic_path",
     "can_write",
     "check_destination",
+    "folded",
     "has_decimal_commas",
     "line_numbers",
     "named_column",

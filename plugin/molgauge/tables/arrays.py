@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 lazy import pyarrow as pa
-lazy import pyarrow.compute as pc
+lazy from pyarrow._compute import CastOptions, call_function
 
 from molgauge.errors import MolgaugeError
-from molgauge.tables.origins import SPELLED, runs, with_origin
+from molgauge.tables.origins import SEMICOLONS, SPELLED, runs, with_origin
 
 BATCH_ROWS = 2000
 
@@ -28,9 +28,10 @@ def with_columns(table: pa.Table, columns: Mapping[str, NDArray[Any]]) -> pa.Tab
     return pa.Table.from_arrays(table.columns + added, schema=pa.schema([*table.schema, *fields]))
 
 
-def spelled_schema(names: Sequence[str]) -> pa.Schema:
+def spelled_schema(names: Sequence[str], semicolons: bool = False) -> pa.Schema:
     """The columns of a file that holds nothing but text."""
-    return pa.schema([pa.field(name, pa.string(), metadata={SPELLED: "text"}) for name in names])
+    metadata = {SPELLED: SEMICOLONS if semicolons else b"text"}
+    return pa.schema([pa.field(name, pa.string(), metadata=metadata) for name in names])
 
 
 def spelled_table(schema: pa.Schema, rows: Sequence[Sequence[str]]) -> pa.Table:
@@ -96,10 +97,16 @@ def strings(cells: Sequence[str], missing: NDArray[np.bool_] | None = None) -> p
 def as_text(column: pa.ChunkedArray) -> pa.Array:
     """Any column as it is spelled in a text file, with nothing for a null."""
     try:
-        text = column.cast(pa.string())
+        text = compute("cast", column, options=CastOptions.safe(pa.string()))
     except pa.ArrowNotImplementedError, pa.ArrowInvalid:  # lists, structs and raw bytes
         return strings(list(map(cell_text, column.to_pylist())))
-    return (pc.coalesce(text, strings([""])[0]) if text.null_count else text).combine_chunks()
+    text = compute("coalesce", text, strings([""])[0]) if text.null_count else text
+    return text.combine_chunks()
+
+
+def compute(function: str, *arguments: object, options: object = None) -> Any:
+    """Call one of Arrow's functions. Importing `pyarrow.compute` would add 40 ms to each start."""
+    return call_function(function, arguments, options)
 
 
 def _column(values: NDArray[Any]) -> pa.Array:

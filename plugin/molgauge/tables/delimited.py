@@ -12,9 +12,9 @@ import pyarrow.csv
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS, spelled_schema, spelled_table
 from molgauge.tables.cells import is_structure
-from molgauge.tables.dialects import SPACES, find_dialect, spaced_cells, spaced_width
-from molgauge.tables.headers import HEAD_ROWS, Hints, find_header, is_blank
-from molgauge.tables.origins import runs, with_origin
+from molgauge.tables.dialects import SPACES, find_dialect, spaced_header, spaced_row, spaced_width
+from molgauge.tables.headers import COMMENT, HEAD_ROWS, Hints, find_header, is_blank, is_full
+from molgauge.tables.origins import runs, with_faults, with_origin
 
 _MOST_LINES_IN_A_ROW = 20_000  # a cell may hold a MOL block
 _MAY_BE_NO_ROW = re.compile(r'[#`\ufeff]|[\s,;|"]*+$')
@@ -38,13 +38,14 @@ def read_delimited(lines: Iterator[str], suffix: str, hints: Hints) -> Iterator[
         names.pop()  # only the header ends in a delimiter
     # An empty cell too many may have been pushed out by a comma that lacks its quotes.
     all_end_so = bool(data) and all(row[len(names) :] and not row[-1].strip() for row in data)
-    body = _Body(text, spelled_schema(names), all_end_so or text.delimiter == "\t")
+    schema = spelled_schema(names, semicolons=text.delimiter == ";")
+    body = _Body(text, schema, all_end_so or text.delimiter == "\t")
     while True:
         table = body.tidy_batch() or body.untidy_batch()
         skipped = [*header.titles, *body.comments][:1]
         is_last = not text.refill()
         if len(table) or is_last:
-            yield with_origin(table, skipped=skipped, semicolons=text.delimiter == ";")
+            yield with_origin(table, skipped=skipped)
         if is_last:
             return
 
@@ -56,6 +57,7 @@ class _Text:
         self._rest, self.lines, self.line = lines, list(islice(lines, HEAD_ROWS)), 1
         self.delimiter, self.is_padded = find_dialect(self.lines, suffix, hints)
         self.width = spaced_width(self.lines, hints) if self.delimiter == SPACES else 0
+        self._header = spaced_header(self.lines, hints) if self.width else None
         self.refill()
 
     def refill(self) -> bool:
@@ -76,9 +78,8 @@ class _Text:
             start += length
 
     def _row(self, start: int) -> tuple[list[str], int]:
-        line = self.lines[start].rstrip("\r\n")
         if self.width:
-            return [line] if line.startswith("# ") else spaced_cells(line, self.width), 1
+            return spaced_row(self.lines[start], self.width, self._header), 1
         reader = csv.reader(
             self._from(start),
             delimiter=self.delimiter,
@@ -88,7 +89,7 @@ class _Text:
         try:
             cells, length = next(reader), reader.line_num
         except csv.Error:  # a quotation mark that opens no cell is text
-            cells, length = line.split(self.delimiter), 1
+            cells, length = self.lines[start].rstrip("\r\n").split(self.delimiter), 1
         return [cell.strip() for cell in cells] if self.is_padded else cells, length
 
     def _from(self, start: int) -> Iterator[str]:
@@ -152,12 +153,14 @@ class _Body:
                     cells[width - 1] = text.delimiter.join(cells[width - 1 :])
                 rows.append(cells[:width] + [""] * (width - len(cells)))
         text.advance(len(text.lines))
-        return with_origin(spelled_table(self._schema, rows), lines=runs(lines), faults=faults)
+        return with_faults(
+            with_origin(spelled_table(self._schema, rows), lines=runs(lines)), faults
+        )
 
     def _is_comment(self, line: str, cells: list[str]) -> bool:
-        """`#7,CCO` is a row with an id, and `#N/A` is a spreadsheet's error."""
-        if not line.startswith(("#", "```")):
+        """A line with all its cells is a row, whatever it starts with."""
+        if not line.startswith(("#", "```")) or is_full(cells, self._schema.names):
             return False
-        if line.startswith(("# ", "##", "```")):
+        if COMMENT.match(line):
             return not any(map(is_structure, cells[1:]))
-        return bool(self._text.width) or len(cells) == 1 < len(self._schema)
+        return len(cells) == 1 < len(self._schema)

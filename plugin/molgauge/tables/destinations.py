@@ -2,37 +2,23 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
-lazy import zipfile
+lazy import gzip
 
 from molgauge.errors import MolgaugeError
 from molgauge.tables.atomic import check_writable
+from molgauge.tables.formats import FORMATS, GZIP, WORKBOOK, format_suffix
 from molgauge.tables.origins import origin
-from molgauge.tables.reading import (
-    OLD_EXCEL,
-    TABLE_SUFFIXES,
-    TEXT_SUFFIXES,
-    WORKBOOK_SUFFIXES,
-    ZIP,
-    format_suffix,
-    read_batches,
-)
+from molgauge.tables.reading import read_batches
+lazy from molgauge.tables.xlsx import is_sealed
 
-# A pattern of the parts of a workbook, one of their content, and what the two reveal.
-_MORE_THAN_A_TABLE = (
-    (r"xl/workbook\.xml", rb"(?s)[<:]sheet\s.*[<:]sheet\s", "other sheets"),
-    (r"xl/worksheets/[^/]*", rb"<(\w+:)?f[\s>/]", "formulas"),
-    (r"xl/(drawings|media|charts|embeddings)/.*|.*omments.*", rb"", "pictures or comments"),
-    (r"xl/worksheets/[^/]*", rb"[<:](hyperlink|dataValidation)\s", "links or drop-down lists"),
-    (r"xl/styles\.xml", rb'patternType="solid"|[<:]strike\s*/>', "coloured or struck-out cells"),
-)
+_WRITTEN = [each.suffixes for each in FORMATS if each.write]
 
 
 def can_write(path: str | Path) -> bool:
     """Whether a file's name asks for a format that tables can be written in."""
-    return format_suffix(path) in {"", *TABLE_SUFFIXES} - {*WORKBOOK_SUFFIXES[1:]}
+    return format_suffix(path) in {"", *(suffix for each in _WRITTEN for suffix in each)}
 
 
 def check_destination(
@@ -55,47 +41,43 @@ def check_destination(
     suffix = format_suffix(path)
     if suffix in (".html", ".htm"):
         raise MolgaugeError(f"a table cannot be written as HTML; `--report {path}` makes a page")
-    if suffix in WORKBOOK_SUFFIXES[1:]:
-        raise MolgaugeError(f"cannot write {suffix} files; use .xlsx")
     if not can_write(path):
-        known = ".csv, .tsv, .smi, .sdf, .xlsx, .parquet or .json"
+        known = ", ".join(suffixes[0] for suffixes in _WRITTEN)
         raise MolgaugeError(f"cannot write {suffix} files; use {known}")
     check_writable(path)
     if not Path(path).is_file():
         return
     sources = [source] if isinstance(source, str | os.PathLike) else source or []
     is_input = any(os.path.isfile(x) and Path(path).samefile(x) for x in sources)  # noqa: PTH113
-    lost = _beyond_a_table(path) if suffix == ".xlsx" else None
-    if not lost and (suffix == ".xlsx" or (is_input and suffix in TEXT_SUFFIXES)):
-        lost = _skipped_text(path)
-    if lost:
-        raise MolgaugeError(f"{path} holds {lost}, which would be lost; choose another output file")
+    if lost := _others_workbook(path) or (is_input and _lost_in_reading(path)):
+        raise MolgaugeError(f"{path} {lost}; choose another output file")
 
 
-def _beyond_a_table(path: str | Path) -> str | None:
+def _others_workbook(path: str | Path) -> str | None:
+    """A workbook can hold far more than its cells, so only our own are replaced."""
+    if not os.access(path, os.R_OK):
+        return None
     with Path(path).open("rb") as file:
-        if file.read(4) not in (ZIP, OLD_EXCEL):
-            return None
-    try:
-        with zipfile.ZipFile(path) as book:
-            found = (
-                what
-                for part, content, what in _MORE_THAN_A_TABLE
-                for name in book.namelist()
-                if re.fullmatch(part, name) and re.search(content, book.read(name))
-            )
-            return " and ".join(dict.fromkeys(found))
-    except Exception:  # zipfile meets damage with errors of many kinds
-        return "a locked or damaged workbook"
+        stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP) else file
+        try:
+            if not stream.read(4).startswith(WORKBOOK) or is_sealed(stream):
+                return None
+        except Exception:  # zipfile and gzip meet damage with errors of many kinds
+            return "is locked or damaged, and what it holds would be lost"
+    return "is a workbook that another program has saved, and what it holds would be lost"
 
 
-def _skipped_text(path: str | Path) -> str | None:
+def _lost_in_reading(path: str | Path) -> str | None:
     log = logging.getLogger("molgauge")
     log.disabled, was_disabled = True, log.disabled  # the reading proper gives the notices
     try:
-        skipped = (text for batch in read_batches(path) for text in origin(batch, "skipped", []))
-        return next((f"the line '{text[:60]}' outside its table" for text in skipped), None)
+        for batch in read_batches(path):
+            for text in origin(batch, "skipped", []):
+                return f"holds the line '{text[:60]}' outside its table, which would be lost"
+            if origin(batch, "encoding_is_guessed", False):
+                return "is not UTF-8, and its text might be garbled for good"
     except MolgaugeError:
         return None
     finally:
         log.disabled = was_disabled
+    return None

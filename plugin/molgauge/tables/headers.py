@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from molgauge.tables.cells import (
     CAS,
@@ -15,12 +16,14 @@ from molgauge.tables.cells import (
     is_substance,
     resembles_structure,
 )
-from molgauge.tables.columns import distinct_names, names_structures, names_substances, share
+from molgauge.tables.column_search import distinct_names, names_structures, names_substances, share
 
 type Row = Sequence[str]
 type Test = Callable[[str], bool]
 
 HEAD_ROWS = 60
+COMMENT = re.compile(r"# (?!\d+\s*(?:$|[,;|\t]))|##|```")
+"""How a comment starts. `#7` and `# 7` are ids, and `#N/A` is a spreadsheet's error."""
 _NUMBER = re.compile(r"\s*[-+\u2212]?[\d.,]+(e[-+]?\d+)?\s*", re.IGNORECASE)
 _VALUE = re.compile(f"{DECIMAL.pattern}|{CAS.pattern}")
 
@@ -57,6 +60,11 @@ def is_blank(row: Row) -> bool:
     return not "".join(row).strip()
 
 
+def is_full(row: Row, table: Row) -> bool:
+    """Whether a line has all the cells of a table's row. With one column, that tells nothing."""
+    return len(row) >= len(table) > 1
+
+
 def find_header(rows: Sequence[Row], hints: Hints, must_be_named: bool = False) -> Header:
     """With `must_be_named`, only a row that names the structure column can be a header.
 
@@ -78,10 +86,17 @@ def find_header(rows: Sequence[Row], hints: Hints, must_be_named: bool = False) 
     if header is None:
         header = next((index for index in above if not _is_title(rows[index], table)), above[-1])
         if must_be_named or (first is not None and _is_data(rows[header], place, holds)):
-            start = next((i for i in above if not rows[i][0].startswith(("#", "`"))), above[-1])
-            return Header(_invented_names(rows[start:], table), start, _text(rows[:start]), False)
+            # A line that starts with # is part of the table if it has all the cells.
+            kept = [i for i in above if rows[i][0][:1] not in ("#", "`") or is_full(rows[i], table)]
+            start = next(iter(kept), above[-1])
+            marked = takewhile(lambda i: _is_marked_header(rows[i], place, holds), kept[:-1])
+            header = max(marked, default=None)
+            if header is None or (must_be_named and not any(map(heads, rows[header]))):
+                names = _invented_names(rows[start:], table)
+                return Header(names, start, _text(rows[:start]), False)
         is_doubtful = len(table) == 1 or any(cell.strip().isdigit() for cell in rows[header])
-    return Header(distinct_names(rows[header]), header + 1, _text(rows[:header]), True, is_doubtful)
+    names = [name.lstrip("# ") if names_structures(name) else name for name in rows[header]]
+    return Header(distinct_names(names), header + 1, _text(rows[:header]), True, is_doubtful)
 
 
 def _first_substance(
@@ -131,8 +146,21 @@ def _named_header(rows: Sequence[Row], above: list[int], heads: Test) -> int | N
     named = [index for index in above if any(map(heads, rows[index]))]
     named = [index for index in named if index == above[0] or not _has_values(rows[index])]
     wide = [index for index in named if not _is_title(rows[index], rows[above[-1]])]
-    brief = [index for index in named if len(" ".join(rows[index]).split()) == 1]
-    return next(iter(wide + brief), None)
+    full = [index for index in named if is_full(rows[index], rows[above[-1]])]
+    marked = [
+        i for i in full if any(heads(c) and _is_word(c) for c in rows[i]) and rows[i][0][:1] == "#"
+    ]
+    brief = [index for index in named if _is_word(" ".join(rows[index]))]
+    return next(iter(wide + marked + brief), None)
+
+
+def _is_word(text: str) -> bool:
+    return len(text.lstrip("# ").split()) == 1
+
+
+def _is_marked_header(row: Row, place: int, holds: Test) -> bool:
+    """Such as `# id,compound`, which NumPy writes."""
+    return bool(COMMENT.match(row[0]) and row[place].strip()) and not _is_data(row, place, holds)
 
 
 def _has_values(row: Row) -> bool:
@@ -140,7 +168,7 @@ def _has_values(row: Row) -> bool:
 
 
 def _is_title(row: Row, table: Row) -> bool:
-    if row[0].startswith(("# ", "##", "sep=", "```")):
+    if COMMENT.match(row[0]) or row[0].startswith("sep="):
         return True
     margin = next(place for place, cell in enumerate(table) if cell.strip())
     is_narrow = len(row) < len(table) or is_blank(row[margin + 1 :])
@@ -150,7 +178,7 @@ def _is_title(row: Row, table: Row) -> bool:
 
 def _is_data(row: Row, place: int, holds: Test) -> bool:
     in_place = any(resembles_structure(cell) or holds(cell) for cell in row[place : place + 1])
-    return in_place or any(map(_VALUE.fullmatch, row))
+    return in_place or any(map(_VALUE.fullmatch, row)) or bool(re.fullmatch(r"# ?\d+", row[0]))
 
 
 def _invented_names(rows: Sequence[Row], table: Row) -> list[str]:

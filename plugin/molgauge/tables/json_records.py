@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import python_cells, typed_batches
-from molgauge.tables.columns import distinct_names
+from molgauge.tables.column_search import distinct_names
 
 
 def read_json(text: str) -> Iterator[pa.Table]:

@@ -6,16 +6,40 @@ from typing import Any
 
 lazy import pyarrow as pa
 
-SPELLED = b"molgauge.spelled"
-"""Marks a text column that may hold numbers: `text` from a text file, `cells` of mixed types."""
+SPELLED, SEMICOLONS = b"molgauge.spelled", b"semicolons"
+"""Marks a text column that may hold numbers, with `text` or `semicolons` if it is from a text file,
+and `cells` if it had mixed types. The mark stays with the column wherever that goes."""
 
 
 def row_faults(table: pa.Table) -> dict[int, str]:
     """The rows, counted from 0, that could not be read as they stand, each with the reason.
 
-    Ask this of the table as it was read: a slice or a filter no longer matches its metadata.
+    In a table that was sliced, filtered or sorted since, such a row is known by its cells.
     """
-    return {int(row): reason for row, reason in origin(table, "faults", {}).items()}
+    rows, faults = origin(table, "faults", (0, []))
+    if not faults:
+        return {}
+    as_read = {field.name for field in table.schema if SPELLED in (field.metadata or ())}
+    table = table.select([name for name in faults[0][2] if name in as_read])
+    found = [(row, why, tuple(map(cells.get, table.column_names))) for row, why, cells in faults]
+    if len(table) == rows and all(_cells(table, row) == cells for row, _, cells in found):
+        return {row: reason for row, reason, _ in found}
+    reasons = {cells: reason for _, reason, cells in found}
+    every = zip(*table.to_pydict().values(), strict=True)
+    return {row: reasons[cells] for row, cells in enumerate(every) if cells in reasons}
+
+
+def with_faults(table: pa.Table, reasons: dict[int, str]) -> pa.Table:
+    names = table.column_names
+    faults = [
+        (row, reason, dict(zip(names, _cells(table, row), strict=True)))
+        for row, reason in reasons.items()
+    ]
+    return with_origin(table, faults=(len(table), faults))
+
+
+def _cells(table: pa.Table, row: int) -> tuple[str, ...]:
+    return tuple(column[row].as_py() for column in table.columns)
 
 
 def line_numbers(table: pa.Table) -> list[int]:
@@ -31,7 +55,8 @@ def source_name(table: pa.Table) -> str | None:
 
 def has_decimal_commas(table: pa.Table) -> bool:
     """Whether the table's file has semicolons between its cells, so that `1,361` is a decimal."""
-    return bool(origin(table, "semicolons", False))
+    fields = table.schema if hasattr(table, "column_names") else ()  # a frame has no marks
+    return any((field.metadata or {}).get(SPELLED) == SEMICOLONS for field in fields)
 
 
 def origin(table: pa.Table, fact: str, default: Any) -> Any:
@@ -65,4 +90,4 @@ def joined(batches: Sequence[pa.Table]) -> pa.Table:
         faults |= {start + row: reason for row, reason in row_faults(batch).items()}
         start += len(batch)
     lines = [run for batch in batches for run in origin(batch, "lines", [])]
-    return with_origin(pa.concat_tables(batches), lines=lines, faults=faults)
+    return with_faults(with_origin(pa.concat_tables(batches), lines=lines), faults)

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS
-from molgauge.tables.columns import distinct_names
+from molgauge.tables.column_search import distinct_names
 from molgauge.tables.origins import with_origin, without_origin
 
 _GROUP_BYTES = 2**24

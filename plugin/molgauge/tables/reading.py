@@ -20,24 +20,23 @@ lazy import pyarrow as pa
 
 from molgauge.errors import MolgaugeError, unknown
 from molgauge.tables.cells import Recogniser
+from molgauge.tables.formats import (
+    GZIP,
+    TABLE_SUFFIXES,
+    WORKBOOK,
+    ZIP,
+    binary_format,
+    format_suffix,
+    text_format,
+)
 from molgauge.tables.headers import Hints
 from molgauge.tables.origins import joined, with_origin
-lazy from molgauge.tables.delimited import read_delimited
-lazy from molgauge.tables.json_records import read_json
-lazy from molgauge.tables.parquet import read_parquet
-lazy from molgauge.tables.sdf import read_sdf
-lazy from molgauge.tables.workbooks import read_workbook
-
-SDF_SUFFIXES = (".sdf", ".sd", ".mol")
-PARQUET_SUFFIXES = (".parquet", ".pq")
-TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".smi")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-TABLE_SUFFIXES = (*TEXT_SUFFIXES, *SDF_SUFFIXES, *WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, ".json")
-GZIP, PARQUET, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 _HEAD_BYTES = 2**20
 _MOST_WRAPPINGS = 4
+# With more code pages to choose from, `g/cm³` passes for Polish and `à sec` for Russian.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ADVICE = "save it as CSV UTF-8"
 _LOG = logging.getLogger("molgauge")
 
 
@@ -89,11 +88,6 @@ def read_table(
     return joined(list(read_batches(source, column, sheet=sheet, recognise=recognise)))
 
 
-def format_suffix(path: str | Path) -> str:
-    """The extension that names the format: `.csv` for `A.CSV.gz`."""
-    return Path(str(path).lower().removesuffix(".gz")).suffix
-
-
 def _open(path: str | Path) -> IO[bytes]:
     return Path(path).open("rb")
 
@@ -105,17 +99,15 @@ def _read(stream: Any, name: str, hints: Hints, stack: ExitStack) -> Iterator[pa
         if head.startswith(GZIP):
             stream = gzip.GzipFile(fileobj=whole)
             continue
-        if hints.sheet and not head.startswith((ZIP, OLD_EXCEL)):
+        if hints.sheet and not head.startswith(WORKBOOK):
             _LOG.warning("%s has no sheets, so it is read whole", Path(name).name)
-        if not head.startswith((PARQUET, ZIP, OLD_EXCEL)):
-            return _read_text(_lines(whole, head), format_suffix(name), hints)
+        if not (binary := binary_format(head)):
+            return _read_text(whole, head, name, hints)
         if wrappings or not stream.seekable():
             stream = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(whole, stream)
-        if head.startswith(PARQUET):
-            return read_parquet(stream)
         if not (head.startswith(ZIP) and (member := _zipped_table(stream, hints.sheet))):
-            return read_workbook(stream, hints)
+            return binary.read(stream, hints)
         stream, name = stack.enter_context(member), member.name
         hints = Hints(hints.column, None if hints.sheet == name else hints.sheet, hints.recognise)
     raise MolgaugeError("it is packed too many times over")
@@ -140,33 +132,24 @@ def _zipped_table(stream: IO[bytes], wanted: str | None) -> IO[bytes] | None:
     raise MolgaugeError(f"the archive holds {len(tables) or 'no'} tables{choice}")
 
 
-def _read_text(lines: Iterator[str], suffix: str, hints: Hints) -> Iterator[pa.Table]:
-    top = list(islice(lines, 4))
-    lines = chain(top, lines)
-    has_counts_line = len(top) == 4 and re.fullmatch(r"[ \d]+V[23]000\s*", top[3])
-    if suffix in SDF_SUFFIXES or (has_counts_line and '"' not in top[0]):
-        return read_sdf(lines)
-    if suffix == ".json" or re.match(r'\s*\[\s*\{\s*"', "".join(top)):
-        return read_json("".join(lines))
-    return read_delimited(lines, suffix, hints)
-
-
-def _lines(stream: IO[bytes], head: bytes) -> Iterator[str]:
-    advice = "save it as CSV UTF-8"
+def _read_text(stream: IO[bytes], head: bytes, name: str, hints: Hints) -> Iterator[pa.Table]:
     found = chardet.detect(
         head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS, compat_names=False
     )
-    if not found["encoding"]:
-        raise MolgaugeError(f"it is not a table in a known format or encoding; {advice}")
-    if found["encoding"] == "cp1252":
-        _LOG.warning("the file is not UTF-8; read it as Windows-1252")
+    if not (encoding := found["encoding"]):
+        raise MolgaugeError(f"it is not a table in a known format or encoding; {_ADVICE}")
+    if is_guessed := encoding == "cp1252":
+        notice = "the file is not UTF-8; read it as Windows-1252. If that garbles its text, %s"
+        _LOG.warning(notice, _ADVICE)
     # ASCII at the top is the start of UTF-8.
-    text = io.TextIOWrapper(stream, found["encoding"].replace("ascii", "utf-8"), newline="")
+    lines = io.TextIOWrapper(stream, encoding.replace("ascii", "utf-8"), newline="")
     try:
-        yield from text
+        top = list(islice(lines, 4))
+        for batch in text_format(top, name).read(chain(top, lines), hints):
+            yield with_origin(batch, encoding_is_guessed=is_guessed)
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 30, 0) : error.end + 10].decode(errors="replace")
-        raise MolgaugeError(f"{near!r} is not {error.encoding} text; {advice}") from error
+        raise MolgaugeError(f"{near!r} is not {error.encoding} text; {_ADVICE}") from error
 
 
 class _Rewound(io.RawIOBase):

@@ -13,9 +13,9 @@ from rdkit import Chem, rdBase
 
 from molgauge.errors import MolgaugeError
 from molgauge.tables.arrays import BATCH_ROWS, as_text, spelled_schema, spelled_table
-from molgauge.tables.columns import MOL_BLOCK, UNDERSTOOD, distinct_names
+from molgauge.tables.column_search import MOL_BLOCK, UNDERSTOOD, distinct_names
 from molgauge.tables.notations import as_mol_block, one_line
-from molgauge.tables.origins import runs, with_origin
+from molgauge.tables.origins import runs, with_faults, with_origin
 
 TITLE = "title"
 
@@ -45,7 +45,7 @@ def read_sdf(lines: Iterable[str]) -> Iterator[pa.Table]:
             rows = [[a, *(values.get(key, "") for key in keys), b] for _, _, a, b, values in batch]
             faults = {row: _DOUBLE for row, record in enumerate(batch) if record[1]}
             starts = runs(record[0] for record in batch)
-            yield with_origin(spelled_table(schema, rows), lines=starts, faults=faults)
+            yield with_faults(with_origin(spelled_table(schema, rows), lines=starts), faults)
 
 
 def _records(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:

@@ -11,9 +11,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from molgauge.errors import MolgaugeError, unknown
 from molgauge.tables.arrays import cell_text, typed_batches
 from molgauge.tables.cells import is_structure
-from molgauge.tables.columns import folded, names_structures, names_substances
+from molgauge.tables.column_search import folded, names_structures, names_substances
 from molgauge.tables.headers import HEAD_ROWS, Hints, find_header, is_blank
-from molgauge.tables.origins import with_origin
 
 MAX_UNPACKED_BYTES, MAX_CELLS = 2_000_000_000, 30_000_000  # a workbook is read whole
 _LARGEST_EXACT = 10**15  # Excel keeps 15 digits
@@ -34,8 +33,7 @@ def read_workbook(stream: IO[bytes], hints: Hints) -> Iterator[pa.Table]:
         if index >= header.start and (len(row) == 1 or any(str(cell).strip() for cell in row))
     }
     columns = [[_cell(row[place]) for row in body.values()] for place in range(len(header.names))]
-    for batch in typed_batches(header.names, columns, list(body)):
-        yield with_origin(batch, skipped=header.titles[:1])
+    yield from typed_batches(header.names, columns, list(body))
 
 
 def _sheet(book: CalamineWorkbook, hints: Hints) -> Any:

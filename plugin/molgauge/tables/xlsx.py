@@ -5,6 +5,8 @@ import math
 import re
 import shutil
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -17,7 +19,7 @@ from xlsxwriter.exceptions import FileCreateError
 from molgauge.errors import MolgaugeError
 from molgauge.progress import progress_bar, working
 from molgauge.tables.arrays import python_cells
-from molgauge.tables.origins import SPELLED
+from molgauge.tables.origins import SEMICOLONS, SPELLED
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _DIGITS = 15  # all that Excel keeps
@@ -28,9 +30,11 @@ _TIME_FORMATS = {
     datetime.timedelta: "[h]:mm:ss",
 }
 _NUMBER = r"(?!-0[.,0]*\Z)-?(?:0|[1-9][0-9]{0,14})(?:MARK([0-9]{1,20}))?([eE][-+][0-9]{2})?"
-_NUMBERS = {mark: re.compile(_NUMBER.replace("MARK", re.escape(mark))) for mark in ".,"}
-_CODE = re.compile(r"0\d+")
-_NO_LOCANTS = re.compile(r"(-\d+|0),\d+|\d+,\d{4,}")
+_POINTS, _COMMAS, _WHOLE = (re.compile(_NUMBER.replace("MARK", m)) for m in (r"\.", ",", "(?!)"))
+_CODE = r"0\d+"
+_SURE_COMMA = r"(-\d+|0),\d+|\d+,\d{4,}"
+_NO_LOCANTS = r"(?![1-9]\d?,[1-9]\d?\Z)-?\d+,\d+"
+_SURE_POINT = r"(?!-?[1-9]\d{0,2}\.\d{3}\Z)-?\d+\.\d+"
 
 
 def write_workbook(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[bytes]) -> None:
@@ -46,8 +50,22 @@ def write_workbook(schema: pa.Schema, batches: Iterable[pa.Table], stream: IO[by
                 book.close()
         except FileCreateError as error:
             raise error.args[0] from error
+        with zipfile.ZipFile(path, "a") as archive:
+            archive.comment = _seal(archive)
         with path.open("rb") as written:
             shutil.copyfileobj(written, stream)
+
+
+def is_sealed(stream: Any) -> bool:
+    """Whether a workbook was written here, and has not been changed since."""
+    with zipfile.ZipFile(stream) as archive:
+        return archive.comment == _seal(archive)
+
+
+def _seal(archive: zipfile.ZipFile) -> bytes:
+    """The archive's comment. A program that saves the workbook drops it, or changes a checksum."""
+    parts = sorted((part.filename, part.CRC, part.file_size) for part in archive.infolist())
+    return b"molgauge %08x" % zlib.crc32(repr(parts).encode())
 
 
 def _fill(book: Any, schema: pa.Schema, batches: Iterable[pa.Table]) -> None:
@@ -57,16 +75,17 @@ def _fill(book: Any, schema: pa.Schema, batches: Iterable[pa.Table]) -> None:
     for place, name in enumerate(schema.names):
         sheet.set_column(place, place, min(max(len(name) + 2, 19), 50))
         _write_text(sheet, 0, place, name)
-    row = 0
+    row, known = 0, {}
     for batch in batches:
         if row + len(batch) >= MAX_ROWS:
             raise _too_large(f"{MAX_ROWS:,} rows")
         columns = list(map(python_cells, batch.columns))
-        if not row:
-            spellings = list(map(_spelling, schema, columns, strict=True))
+        sources = tuple((field.metadata or {}).get(SPELLED) for field in batch.schema)
+        if len(batch) and sources not in known:  # several files may differ in their delimiters
+            known[sources] = list(map(_spelling, sources, columns, strict=True))
         for cells in zip(*columns, strict=True):
             row += 1
-            for place, (cell, spelling) in enumerate(zip(cells, spellings, strict=True)):
+            for place, (cell, spelling) in enumerate(zip(cells, known[sources], strict=True)):
                 if cell is None or cell == "":
                     continue
                 if spelling and (number := spelling.fullmatch(cell)):
@@ -84,16 +103,23 @@ def _fill(book: Any, schema: pa.Schema, batches: Iterable[pa.Table]) -> None:
                     _write_text(sheet, row, place, str(cell))
 
 
-def _spelling(field: pa.Field, cells: list[Any]) -> re.Pattern[str] | None:
+def _spelling(source: bytes | None, cells: list[Any]) -> re.Pattern[str] | None:
     """How a column of text spells its numbers. None if it holds codes, such as 007 or 1,10."""
-    source = (field.metadata or {}).get(SPELLED)
     if source is None or source == b"cells":
-        return source and _NUMBERS["."]
-    if any(map(_CODE.fullmatch, cells)):
+        return _POINTS if source else None
+
+    def has(pattern: str) -> bool:
+        return any(map(re.compile(pattern).fullmatch, cells))
+
+    if has(_CODE):
         return None
-    if any(map(_NO_LOCANTS.fullmatch, cells)):
-        return _NUMBERS[","]
-    return None if any(re.fullmatch(r"[\d.]+,[\d,.]+", cell) for cell in cells) else _NUMBERS["."]
+    if has(_SURE_COMMA) or (source == SEMICOLONS and has(_NO_LOCANTS) and not has(_SURE_POINT)):
+        return _COMMAS
+    if has(r"[\d.]+,[\d,.]+"):
+        return None
+    if source != SEMICOLONS or has(_SURE_POINT):
+        return _POINTS
+    return None if has(r"-?\d+\.[\d.]+") else _WHOLE  # among semicolons, 1.250 may be 1250
 
 
 def _is_exact_number(cell: object) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from rdkit import Chem
 
 from molgauge.contract import MolgaugeError, Training, unknown
-from molgauge.tables.columns import folded
+from molgauge.tables import folded
 from molgauge.validation.dataset import Dataset
 from molgauge_structures import Bools, Floats, Ints, Molecules
 

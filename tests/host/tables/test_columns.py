@@ -31,6 +31,10 @@ def find(columns, wanted=None):
         ({"smiles": ["CCO"], "solvent smiles": ["O"]}, "smiles"),
         ({"ConnectivitySMILES": ["CC=CC"], "SMILES": ["C/C=C/C"]}, "SMILES"),
         ({"SMILES": ["CC=CC"], "Isomeric SMILES": ["C/C=C/C"]}, "Isomeric SMILES"),
+        ({"smiles": ["CCO", "CC=CC"], "isomeric smiles": ["", "C/C=C/C"]}, "smiles"),
+        ({"smiles": ["", "CC=CC"], "isomeric smiles": ["", "C/C=C/C"]}, "isomeric smiles"),
+        ({"smiles": ["C", None], "InChI": [METHANE, METHANE]}, "InChI"),
+        ({"smiles": ["C", None], "molecule": ["methane", "tar"]}, "smiles"),
         ({"QSAR_READY_SMILES": ["CC(O)=O"], "Original SMILES": ["CC(O)=O.O"]}, "Original SMILES"),
         ({"id": ["a"], "blend": ["CCO + O"]}, "blend"),
         ({"id": [], "InChI": []}, "InChI"),
@@ -109,14 +113,20 @@ def test_every_gap_has_a_reason():
 
 @pytest.mark.parametrize(
     ("cells", "expected"),
-    [(["1,361", "2"], [1.361, 2]), (["1.100,5", "2,125"], [1100.5, 2.125]), (["1.361"], [1.361])],
+    [
+        (["1,361", "2"], [1.361, 2]),
+        (["1.100,5", "2,125"], [1100.5, 2.125]),
+        (["1.361", "0.789"], [1.361, 0.789]),
+    ],
 )
 def test_numbers_of_a_file_with_semicolons(cells, expected):
     assert numbers(cells, "n", decimal_commas=True)[0].tolist() == expected
 
 
-@pytest.mark.parametrize("cells", [["1,361", "1.361"], ["1,5", "1.234"]])
-def test_semicolons_do_not_settle_mixed_marks(cells):
+@pytest.mark.parametrize(
+    "cells", [["1,361", "1.361"], ["1,5", "1.234"], ["1.013"], ["1.250", "750"]]
+)
+def test_semicolons_do_not_settle_a_point_before_three_digits(cells):
     with pytest.raises(MolgaugeError, match="could be"):
         numbers(cells, "n", decimal_commas=True)
 

@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 from rdkit import Chem
 
+import molgauge
 from molgauge.cli import main
 from molgauge.tables import read_table, structure_column, write_batches
 
@@ -43,7 +44,7 @@ def test_a_long_row_is_no_substituent(saved):
 
 def test_a_workbook_is_kept_from_its_own_results(tmp_path):
     path = shutil.copy(CASES / "three_sheets.xlsx", tmp_path)
-    assert "other sheets" in run("predict", path, "-o", path).stderr
+    assert "would be lost" in run("predict", path, "-o", path).stderr
     assert Path(path).read_bytes() == (CASES / "three_sheets.xlsx").read_bytes()
 
 
@@ -64,6 +65,21 @@ def test_a_workbook_is_kept_from_its_own_results(tmp_path):
 )
 def test_every_command_that_reads_a_file_takes_a_sheet(name):
     assert "--sheet" in run(name, "--help").stdout
+
+
+@pytest.mark.parametrize("text", ["# smiles,T (K)\nCCO,333\n", "# T (K),smiles\n333,CCO\n"])
+def test_a_header_after_a_hash_gives_its_conditions(saved, text):
+    [row] = molgauge.predict(saved(text)).to_dict("records")
+    [expected] = molgauge.predict("CCO", temperature="333 K")["refractive_index_pred"]
+    assert row["refractive_index_pred"] == expected
+
+
+def test_an_edited_workbook_is_kept_in_an_output_folder(tmp_path):
+    write_batches([pa.table({"smiles": ["CCO"]})], source := tmp_path / "a.xlsx")
+    run("predict", source, "-o", f"{tmp_path}/out/")
+    edited = Path(shutil.copyfile(CASES / "three_sheets.xlsx", tmp_path / "out" / "a.xlsx"))
+    assert "would be lost" in run("predict", source, "-o", f"{tmp_path}/out/").stderr
+    assert edited.read_bytes() == (CASES / "three_sheets.xlsx").read_bytes()
 
 
 def test_a_format_that_is_only_read_becomes_csv_in_a_folder(tmp_path):

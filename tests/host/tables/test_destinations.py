@@ -1,4 +1,6 @@
 import datetime
+import gzip
+import io
 import json
 import shutil
 import zipfile
@@ -12,7 +14,7 @@ from python_calamine import CalamineWorkbook
 from rdkit import Chem
 
 from molgauge.errors import MolgaugeError
-from molgauge.tables import check_destination, read_batches, read_table, write_batches
+from molgauge.tables import check_destination, read_batches, read_table, with_columns, write_batches
 from molgauge_structures import BadStructure, read_structure
 
 THREE_SHEETS = Path(__file__).with_name("cases") / "three_sheets.xlsx"
@@ -34,34 +36,38 @@ def cells_of(path):
 
 def test_a_workbook_is_not_written_onto_itself(tmp_path):
     path = Path(shutil.copy(THREE_SHEETS, tmp_path))
-    with pytest.raises(MolgaugeError, match="holds other sheets and formulas"):
+    with pytest.raises(MolgaugeError, match="another program has saved"):
         write_batches(read_batches(path), path)
     assert path.read_bytes() == THREE_SHEETS.read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("add", "lost"),
-    [
-        (lambda book, sheet: book.add_worksheet().hide(), "other sheets"),
-        (lambda book, sheet: sheet.write_formula("B3", "=1+1"), "formulas"),
-        (lambda book, sheet: sheet.write_comment("B3", "wet"), "comments"),
-        (lambda book, sheet: sheet.write_url("B3", "internal:A1"), "links"),
-        (lambda book, sheet: sheet.write("B3", 1, book.add_format({"bg_color": "red"})), "colour"),
-        (lambda book, sheet: sheet.write("A1", "Project X"), "Project X"),
-    ],
-)
-def test_nothing_in_an_existing_workbook_is_lost(tmp_path, add, lost):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write_row("A2", ["smiles", "n"])
-        sheet.write_row("A3", ["CCO", 1.36])
-        add(book, sheet)
-    with pytest.raises(MolgaugeError, match=lost):
-        check_destination(tmp_path / "a.xlsx")
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv", "a.xlsx.gz"])
+def test_even_a_plain_workbook_of_another_program_is_kept(saved, name):
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        book.add_worksheet().write_column("A1", ["smiles", "CCO"])
+    packed = gzip.compress if name.endswith(".gz") else bytes
+    with pytest.raises(MolgaugeError, match="another program has saved"):
+        check_destination(saved(packed(content.getvalue()), name))
 
 
-def test_an_earlier_result_is_replaced(tmp_path):
-    path = tmp_path / "a.xlsx"
+def test_an_earlier_result_that_was_changed_is_kept(tmp_path):
+    write_batches([TABLE], path := tmp_path / "a.xlsx")
+    with zipfile.ZipFile(path, "a") as book:
+        book.writestr("xl/comments1.xml", "<comments/>")
+    with pytest.raises(MolgaugeError, match="another program has saved"):
+        check_destination(path)
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Этанол", "cp1251"), ("čistý", "cp1250")])
+def test_an_input_whose_encoding_is_a_guess_is_not_replaced(saved, name, encoding):
+    path = saved(f"name,smiles\n{name},CCO\n".encode(encoding))
+    with pytest.raises(MolgaugeError, match="not UTF-8"):
+        check_destination(path, path)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.xlsx.gz"])
+def test_an_earlier_result_is_replaced(tmp_path, name):
+    path = tmp_path / name
     write_batches([pa.table({"smiles": ["C"], "note": ["<f>=1"]})], path)
     check_destination(path, path)
     write_batches([TABLE], path)
@@ -110,6 +116,13 @@ def test_decimal_commas_are_numbers_in_a_workbook_where_they_cannot_be_locants(s
     assert cells_of(tmp_path / "a.xlsx")[1:] == [["C", 0.79, "1,10"], ["N", 1.2, "1"]]
 
 
+def test_a_point_before_three_digits_is_not_guessed_at_among_semicolons(saved, tmp_path):
+    table = read_table(saved("smiles;mg;n;d;k\nC;1.250;1,361;1.250;1\nN;750;1,385;0.79;2\n"))
+    write_batches([with_columns(table, {})], tmp_path / "a.xlsx")
+    rows = [["C", "1.250", 1.361, 1.25, 1], ["N", "750", 1.385, 0.79, 2]]
+    assert cells_of(tmp_path / "a.xlsx")[1:] == rows
+
+
 def test_the_cells_of_a_workbook_keep_their_types(tmp_path):
     day, hours = datetime.date(2024, 3, 5), datetime.timedelta(hours=30)
     rows = [
@@ -130,7 +143,7 @@ def test_the_cells_of_a_workbook_keep_their_types(tmp_path):
 @pytest.mark.parametrize("sheet", ["Raw readings", "raw_readings", "2"])
 def test_a_sheet_is_chosen_by_name_or_number(sheet):
     assert read_table(THREE_SHEETS, sheet=sheet).to_pydict() == {"a": [1], "b": [2]}
-    with pytest.raises(MolgaugeError, match="no sheet 'Raw'; try Data, Raw readings"):
+    with pytest.raises(MolgaugeError, match=r"no sheet 'Raw'; try .*Raw readings"):
         read_table(THREE_SHEETS, sheet="Raw")
 
 

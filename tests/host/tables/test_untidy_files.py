@@ -71,6 +71,15 @@ def test_lines_and_faults_hold_across_batches(saved):
     assert list(row_faults(last)) == [len(last) - 1]
 
 
+def test_a_fault_stays_with_its_row(saved):
+    table = read_table(saved("id,smiles,n\na,CCO,1\nb,CCO,1,5\nc,CCO,2\n"))
+    assert list(row_faults(table.slice(1))) == [0]
+    assert list(row_faults(table.slice(2))) == []
+    assert list(row_faults(table.take([0, 2, 1]))) == [2]
+    assert list(row_faults(table.select(["smiles"]))) == [1]
+    assert list(row_faults(table.drop_columns("id").filter([False, True, True]))) == [0]
+
+
 def test_a_heading_that_is_valid_smiles_is_no_structure():
     table = read_table(CASES / "header_looks_like_smiles.xlsx")
     assert table.column_names == ["pair", "first", "second", "CCC"]

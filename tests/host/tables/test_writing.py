@@ -135,14 +135,14 @@ def test_a_fifo_is_written_in_place(tmp_path):
     os.close(reader)
 
 
-def test_csv_needs_no_pandas():
+def test_csv_loads_no_slow_module():
     script = """
 import sys, numpy as np
 from molgauge.tables import read_table, with_columns, write_batches
 assert "pyarrow" not in sys.modules
 columns = {"x": np.array([np.nan]), "y": np.array(["a,b"], object), "z": np.array([True])}
 write_batches([with_columns(read_table("-"), columns)], "-")
-assert "pandas" not in sys.modules
+assert not {"pandas", "pyarrow.compute"} & set(sys.modules)
 """
     output = subprocess.check_output([sys.executable, "-c", script], input=b"smiles;n\nC;1,5\n")
     assert output == b'smiles,n,x,y,z\nC,"1,5",,"a,b",true\n'

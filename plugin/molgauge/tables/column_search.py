@@ -1,5 +1,6 @@
 """Finding a column by its name, or by what it holds."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -75,8 +76,12 @@ def structure_column(
         return names[0]
 
     @cache
+    def rows(name: str) -> dict[int, object]:
+        cells = enumerate(sample(name)[:_SAMPLE])
+        return {row: cell for row, cell in cells if str(cell).strip() not in GAPS}
+
     def filled(name: str) -> list[object]:
-        return [cell for cell in sample(name)[:_SAMPLE] if str(cell).strip() not in GAPS]
+        return list(rows(name).values())
 
     # An earlier run's result is the last resort: the cells that it came from may have changed.
     earlier = [name for name in headings if folded(UNDERSTOOD) in headings[name]]
@@ -88,7 +93,21 @@ def structure_column(
         listed = ", ".join(f"'{name}'" for name in names[:15])
         also = ", names or CAS numbers" if recognise else ""
         raise MolgaugeError(f"no column holds structures{also}; the columns are {listed}")
-    return found[0]
+    return _fuller(found[0], own, rows)
+
+
+def _fuller(
+    name: str, headings: Mapping[str, str], rows: Callable[[str], Mapping[int, object]]
+) -> str:
+    """A column with gaps yields to another spelling of the same molecules that fills them."""
+    plain = [n for p in _PLAIN_HEADINGS for n, h in headings.items() if re.fullmatch(p, h)]
+    for other in plain if name in plain else ():
+        is_fuller = other != name and rows(other).keys() > rows(name).keys()
+        if is_fuller and share([*rows(other).values()], is_structure) >= 0.5:
+            notice = "'%s' has gaps, so the structures are taken from '%s'"
+            logging.getLogger("molgauge").warning(notice, name, other)
+            return other
+    return name
 
 
 def _candidates(
@@ -171,8 +190,9 @@ def distinct_names(header: Sequence[str]) -> list[str]:
 
 
 def folded(name: object) -> str:
-    """A name without its case and spacing."""
-    return re.sub(r"[\s_\-\ufeff\u200b]", "", unicodedata.normalize("NFKC", str(name))).casefold()
+    """A name without its case and spacing, or the `#` that some programs put before a header."""
+    plain = unicodedata.normalize("NFKC", str(name)).casefold()
+    return re.sub(r"^#+(?= *\w)|[\s_\-\ufeff\u200b]", "", plain)
 
 
 def _either(names: Sequence[str]) -> str:

@@ -45,7 +45,7 @@ def numbers(
         The values, with NaN where there is none, and the reason for each such row.
 
     Raises:
-        MolgaugeError: If `1,234` may be a decimal or thousands, and the column does not show which.
+        MolgaugeError: If `1,234` or `1.234` may be a decimal or thousands, and nothing shows which.
 
     >>> numbers(["1,36", "1,361", ">2"], "n")
     (array([1.36 , 1.361,   nan]), {2: "'>2' is a limit, not a value"})
@@ -54,11 +54,12 @@ def numbers(
     rows = np.flatnonzero(~np.isfinite(values)).tolist()
     read = cache(_readings)
     readings = {row: read(cells[row]) if isinstance(cells[row], str) else {} for row in rows}
-    if has_commas := any("," in str(cells[row]) for row in rows if readings[row]):
+    has_commas = any("," in str(cells[row]) for row in rows if readings[row])
+    if has_commas or (decimal_commas and _may_have_thousands(cells)):
         # A point may now stand between thousands.
         readings = dict(enumerate(map(_readings, cells)))
     marks = {mark for reading in readings.values() if len(reading) == 1 for mark in reading}
-    marks = marks or ({","} if decimal_commas and has_commas else marks)
+    marks = marks or ({","} if decimal_commas else marks)
     reasons = {}
     for row, reading in readings.items():
         if len(set(reading.values())) > 1:
@@ -78,6 +79,10 @@ def _with_points(cells: Sequence[object], decimal_commas: bool) -> Sequence[obje
             respelled = text.replace(",", ".").split("\n")
             return respelled if len(respelled) == len(cells) else cells
     return cells
+
+
+def _may_have_thousands(cells: Sequence[object]) -> bool:
+    return bool(re.search(r"\d\.\d{3}\b", "\n".join(map(str, cells))))
 
 
 def _plain_value(cell: Any) -> float:
@@ -109,9 +114,10 @@ def _decimal_mark(text: str, marks: set[str], name: str, row: int) -> str:
     if marks == {mark} or (mark == "." and marks != {","}):
         return mark
     whole = re.sub("[.,]", "", text.strip())
+    usual = "commas" if marks == {","} else "points"
     raise MolgaugeError(
         f"'{text.strip()}' in row {row + 1} of '{name}' could be {text.strip().replace(',', '.')} "
-        f"or {whole}; write the column with decimal points and no thousands separators"
+        f"or {whole}; write the column with decimal {usual} and no thousands separators"
     )
 
 
