@@ -14,7 +14,7 @@ from molgauge.inputs import InputTable, Substances
 from molgauge.prediction import PureComponents
 from molgauge.registry import DEFAULT_PROPERTY, Registry
 from molgauge.tables import row_faults
-from molgauge.tables.columns import names_substances
+from molgauge.tables.column_search import names_substances
 
 MOST_LIQUIDS = 1000
 
