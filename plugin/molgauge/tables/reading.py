@@ -149,7 +149,7 @@ def _read_text(stream: IO[bytes], head: bytes, name: str, hints: Hints) -> Itera
             yield with_origin(batch, encoding_is_guessed=is_guessed)
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 30, 0) : error.end + 10].decode(errors="replace")
-        raise MolgaugeError(f"{near!r} is not {error.encoding} text; {_ADVICE}") from error
+        raise MolgaugeError(f"{near!r} is not {lines.encoding} text; {_ADVICE}") from error
 
 
 class _Rewound(io.RawIOBase):

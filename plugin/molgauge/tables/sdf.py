@@ -20,6 +20,7 @@ from molgauge.tables.origins import runs, with_faults, with_origin
 TITLE = "title"
 
 _FIELD = re.compile(r">[^<]*<(.*)>|>\s*(DT\d+)")
+_SURE_FIELD = re.compile(r"> +<[^<>]+>\s*(\(\w+\)\s*)?")  # even with no blank line above it
 _GUARDED = re.compile(r" *(\$\$\$\$|>[^<]*<|>\s*DT|$)")
 _MAY_NEED_GUARDS = re.compile(r"[\r\n$>]")
 _DOUBLE = "two molecules have no $$$$ between them"
@@ -70,7 +71,8 @@ def _split(record: list[str]) -> tuple[str, dict[tuple[str, int], str], bool]:
     copies: Counter[str] = Counter()
     value: list[str] = []
     for line in record[end:]:
-        if (match := _FIELD.match(line)) and (not value or not value[-1].strip()):
+        is_due = not value or not value[-1].strip() or _SURE_FIELD.fullmatch(line)
+        if is_due and (match := _FIELD.match(line)):
             name = match[1] or match[2] or ""
             value = fields[name, copies[name]] = []
             copies[name] += 1

@@ -111,6 +111,11 @@ def test_molecules_without_a_delimiter_between_them_are_one_faulty_row(saved, be
     assert str(table[:1].to_pylist()).count("M  END") == 2
 
 
+def test_a_field_needs_no_blank_line_above_it(saved):
+    table = read_table(saved(f"{BLOCK}> <name>\nethanol\n> <T (C)>\n50\n", "a.sdf")).to_pydict()
+    assert (table["name"], table["T (C)"]) == (["ethanol"], ["50"])
+
+
 def test_a_field_called_title_leaves_the_names(tmp_path):
     write_batches(read_batches(CASES / "field_named_title.sdf"), tmp_path / "a.sdf")
     before, after = (
