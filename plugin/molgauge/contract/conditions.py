@@ -28,9 +28,9 @@ class Condition:
     usual: tuple[float, float]
     """A column without a unit whose median lies beyond these is probably in another unit."""
     other_units: Mapping[str, Conversion] = field(hash=False)
-    headings: str = "$^"
+    headings: str = "(?!)"
     """A pattern for the other headings of its column."""
-    symbols: str = "$^"
+    symbols: str = "(?!)"
     """A pattern for headings that mean it only when one of its units follows."""
 
     def differs(self, values: Floats, other: Floats | float) -> Bools:

@@ -67,7 +67,8 @@ def test_a_temperature_column_is_used_and_named(heading, cell, at_60, caplog):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Tc", "T_c", "Tb (K)", "t", "t (s)", "boiling temperature", "T_f", "template"]
+    "heading",
+    ["Tc", "T_c", "Tb (K)", "t", "t (s)", "boiling temperature", "T_f", "template", "Sample"],
 )
 def test_other_columns_are_not_taken_for_it(heading):
     assert index_of({"smiles": [TOLUENE], heading: [60]}) == index_of(TOLUENE)
