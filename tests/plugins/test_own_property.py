@@ -161,3 +161,22 @@ def test_a_warmer_row_does_not_change_which_method_answers():
 
     table, registry = {"smiles": ["CCO"] * 2, "T": [20, 30]}, registry_of(estimators=[Careless])
     assert predict(table, registry, model="careless")["pred"].tolist() == [1, 27]
+
+
+def test_a_derived_property_keeps_the_doubts_of_its_base_and_has_relations_of_its_own():
+    squared = molgauge.Property(
+        "squared",
+        derived=("refractive_index", lambda index, _: Prediction.of(index.values**2)),
+        relations={"pressure": lambda same, _: same.converted(10)},
+    )
+    arguments = {
+        "data": ["CCO", "C" * 80, "F[U](F)(F)(F)(F)F"],
+        "registry": registry_of(properties=[squared]),
+    }
+    index = molgauge.predict(**arguments)
+    rows = molgauge.predict(properties="squared", pressure=3, temperature=50, **arguments)
+    np.testing.assert_allclose(
+        rows["squared_pred"], 10 * index["refractive_index_pred"] ** 2, rtol=1e-5
+    )
+    assert rows["squared_domain"].tolist() == ["inside", "outside", "refused"]
+    assert "never saw the element" in rows["squared_note"][2]

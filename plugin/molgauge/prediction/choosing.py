@@ -70,7 +70,8 @@ def default_route(registry: Registry, name: str) -> Route:
     target = target if registry.declares(target) else registry.property(name, own=offered)
     able = [each for each in registry.shipped if _offers(registry, each, target)]
     ids = list(dict.fromkeys(each.card.estimator for each in able))
-    default = target.default_estimator if target.default_estimator or len(ids) != 1 else ids[0]
+    base = registry.property(target.derived[0]) if target.derived else target
+    default = target.default_estimator or base.default_estimator or (len(ids) == 1 and ids[0])
     if default not in ids:
         raise MolgaugeError(
             f"{target.name} has no default model; name {' or '.join([*ids, 'a file'])}"

@@ -22,7 +22,7 @@ from molgauge.contract.faults import apart
 from molgauge.contract.prediction import Objects
 from molgauge.prediction.bound import Memo
 from molgauge.prediction.choosing import Route, default_route
-from molgauge.prediction.guards import guarded, possible
+from molgauge.prediction.guards import guarded, possible, with_doubts_of
 from molgauge.prediction.measured import look_up, nearest
 from molgauge.registry import Registry
 from molgauge_structures import Bools, Floats, Ints, Kind, Molecules
@@ -154,18 +154,17 @@ class PureComponents:
             some = prediction if len(rows) == count else prediction.take(rows)
             return relation(some, self.take(rows))
 
-        return replace(guarded(apply, count, what), estimators=prediction.estimators)
+        return with_doubts_of(prediction, guarded(apply, count, what))
 
     def _predict(self, route: Route) -> Prediction:
         target = route.target
         if route.base:
             assert target.derived
-            unrelated = (self.conditions.stated.keys() & route.base.target.relations) - {
-                *target.relations
-            }
-            base = self.at(**dict.fromkeys(unrelated)) if unrelated else self
-            result = self.through(target.derived[1], base.by_route(route.base), target.name)
-            return possible(target, result.flagged(self._unanswerable(target)))
+            learnt = {TEMPERATURE.name} if target.varies_with_temperature else set()
+            others = self.conditions.stated.keys() - learnt
+            base = self.at(**dict.fromkeys(others)) if others else self
+            result = base.through(target.derived[1], base.by_route(route.base), target.name)
+            return self.related(target, possible(target, result))
         pieces = []
         for kind, rows, molecules in self.by_kind:
             memo, conditions = self._memos.setdefault(kind, {}), self.conditions.take(rows)

@@ -21,6 +21,24 @@ def guarded(compute: Callable[[Ints], Prediction], count: int, what: str) -> Pre
     return whole.flagged(flags) if flags else whole
 
 
+def with_doubts_of(before: Prediction, after: Prediction) -> Prediction:
+    """A relation gives new numbers, and may add doubts. It cannot take any away."""
+    verdicts, reasons = np.maximum(before.verdicts, after.verdicts), after.reasons.copy()
+    was_refused = before.refused
+    for row in np.flatnonzero(was_refused | (before.verdicts > after.verdicts)).tolist():
+        added = () if was_refused[row] else after.reasons[row]
+        reasons[row] = tuple(dict.fromkeys(before.reasons[row] + added))
+    numbers = after.converted(np.where(verdicts == REFUSED, np.nan, 1))
+    return replace(
+        before,
+        values=numbers.values,
+        low=numbers.low,
+        high=numbers.high,
+        verdicts=verdicts,
+        reasons=reasons,
+    )
+
+
 def possible(target: Property, result: Prediction) -> Prediction:
     """With what lies beyond the property's limits withheld."""
     lowest, highest = target.possible
@@ -33,6 +51,7 @@ def possible(target: Property, result: Prediction) -> Prediction:
 
 def _counted(compute: Callable[[Ints], Prediction], rows: Ints) -> Prediction:
     result = compute(rows)
-    if {np.shape(each) for each in (result.values, result.low, result.high)} != {(len(rows),)}:
-        raise ValueError(f"it returned {np.size(result.values)} values, not {len(rows)}")
+    for each in (result.values, *vars(result).values(), *result.details.values()):
+        if each is not result.details and np.shape(each) != (len(rows),):
+            raise ValueError(f"it returned {np.size(each)} values, not {len(rows)}")
     return result

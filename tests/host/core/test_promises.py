@@ -11,6 +11,7 @@ MODELS = pytest.mark.parametrize("estimator", ["graph-machine", None])
 
 SAME = [
     ("OCC", "CCO"),
+    ("ethanol", "CCO"),
     ("[H]OC([H])([H])C", "CCO"),
     ("[CH3:1][CH2:2][OH:3]", "CCO"),
     ("  CCO ", "CCO"),
@@ -53,7 +54,8 @@ def predicted(smiles, estimator, **arguments):
 def test_other_spellings_give_the_same_answer(estimator):
     pairs = SAME if estimator else SAME + SAME_POLYMER
     one, other = (
-        predicted(side, estimator).drop(columns="smiles") for side in zip(*pairs, strict=True)
+        predicted(side, estimator).drop(columns=["smiles", "note"])  # numbered stars get one
+        for side in zip(*pairs, strict=True)
     )
     assert one["pred"].notna().all()
     pd.testing.assert_frame_equal(one, other, rtol=1e-5)
