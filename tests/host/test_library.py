@@ -38,6 +38,19 @@ def test_the_usual_notations_agree(scaffold, substituent):
     assert library(scaffold, [substituent]).to_dict("records") == [{"smiles": "COCO", "R1": "*OC"}]
 
 
+@pytest.mark.parametrize(
+    ("scaffold", "cause"),
+    [
+        ("*c1ccccc1C |$_R1;;;;;;;OMe$|", "'OMe'"),
+        ("*CCO |Sg:n:2:n:ht|", "repeat unit"),
+        ("*CCN |SgD:3:salt:HCl::::|", "'HCl'"),
+    ],
+)
+def test_what_a_scaffold_says_beside_its_atoms_is_not_dropped(scaffold, cause):
+    with pytest.raises(MolgaugeError, match=cause):
+        library(scaffold, ["*C"])
+
+
 @pytest.mark.parametrize(("first", "product"), [("H", "O"), ("[R1]C", "CO")])
 def test_a_file_without_a_header_keeps_its_first_line(first, product, tmp_path):
     (tmp_path / "list.txt").write_text(f"{first}\nF\nCl\n")

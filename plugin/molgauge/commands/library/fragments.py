@@ -9,6 +9,7 @@ from rdkit import Chem, rdBase
 
 from molgauge.contract import MolgaugeError
 from molgauge_structures import MAX_HEAVY_ATOMS, BadStructure
+from molgauge_structures.drawings import understood
 
 _LONGEST = 200 * MAX_HEAVY_ATOMS
 # Valid as SMILES, but chemists mean another group by them.
@@ -116,6 +117,7 @@ def _fragment(structure: object) -> Chem.Mol:
         raise BadStructure(f"larger than the limit of {MAX_HEAVY_ATOMS:,} heavy atoms")
     if len(Chem.GetMolFrags(mol)) != 1:
         raise BadStructure("not one connected structure")
+    _check_drawing(mol)
     for atom in mol.GetAtoms():
         if atom.GetAtomicNum():
             atom.SetAtomMapNum(0)
@@ -130,6 +132,18 @@ def _fragment(structure: object) -> Chem.Mol:
     if plain is None:
         raise BadStructure("not a valid structure")
     return plain
+
+
+def _check_drawing(mol: Chem.Mol) -> None:
+    """Products are plain SMILES, so a label, a query or a bracket would be lost on the way."""
+    bare = Chem.RWMol(mol)
+    for atom in mol.GetAtoms():
+        if not atom.GetAtomicNum():  # here an R group is an open bond
+            bare.ReplaceAtom(atom.GetIdx(), Chem.Atom(0))
+    if any(group.GetProp("TYPE") == "SRU" for group in Chem.GetMolSubstanceGroups(bare)):
+        raise BadStructure("holds a bracketed repeat unit; draw every atom")
+    for doubt in understood(bare).doubts:
+        raise BadStructure(doubt)
 
 
 def _parsed(structure: object) -> Chem.Mol:
