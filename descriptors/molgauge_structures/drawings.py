@@ -68,10 +68,12 @@ def understood(mol: Chem.Mol) -> Drawing:
         _check_queries(mol, may_be_any=bool(brackets) or mol.HasProp("_CXSMILES_Data"))
     marked = _marked(mol)
     _check_marks(marked)
+    # RDKit saves a * as R, and an R group as R#.
+    is_rdkits = mol.HasProp("_MolFileInfo") and "RDKit" in mol.GetProp("_MolFileInfo")
     if brackets:
         mol, end_groups = repeat_units(mol, brackets)
         marked, doubts = _marked(mol), [*doubts, *end_groups]
-    if any("R" in labels_of(atom) for atom in marked):
+    if not is_rdkits and any("R" in labels_of(atom) for atom in marked):
         raise BadStructure("holds an R group; draw a polymer in brackets, or with * for its ends")
     return Drawing(mol, tuple(doubts))
 

@@ -8,7 +8,7 @@ from rdkit import Chem
 
 from molgauge_structures.errors import BadStructure
 
-LABELS = ("molFileAlias", "atomLabel", "dummyLabel")
+LABELS = ("molFileAlias", "atomLabel", "dummyLabel", "molFileValue")
 
 _HEAVY_ATOMS = {
     **{"Me": "C", "Et": "C2", "Pr": "C3", "Bu": "C4", "Hex": "C6", "Cy": "C6", "Ph": "C6"},
@@ -21,9 +21,11 @@ _LONGEST_FORMULA = 60
 
 
 def labels_of(atom: Chem.Atom) -> list[str]:
-    # RDKit saves a query atom as a * whose value is the query.
-    names = LABELS if atom.GetAtomicNum() else (*LABELS, "molFileValue")
-    return [atom.GetProp(name).strip() for name in names if atom.HasProp(name)]
+    """An atom's value is a remark, unless it names a group, or is a query saved on a *."""
+    texts = {name: atom.GetProp(name).strip() for name in LABELS if atom.HasProp(name)}
+    if atom.GetAtomicNum() and not _elements(texts.get("molFileValue", "")):
+        texts.pop("molFileValue", None)
+    return list(texts.values())
 
 
 def check_label(atom: Chem.Atom, label: str, all_labels: Counter[str]) -> None:

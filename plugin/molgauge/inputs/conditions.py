@@ -41,8 +41,16 @@ class ConditionColumn:
         for row in faults:
             found = quantity(self.condition, str(cells[row]))
             values[row] = np.nan if found is None else found
+            if found is None and faults[row] != "empty":
+                self._check_no_new_unit(str(cells[row]))
         lowest, highest = self.condition.possible
         return np.where((lowest < values) & (values < highest), values, np.nan)
+
+    def _check_no_new_unit(self, cell: str) -> None:
+        """Tables that were pasted together each bring their heading."""
+        unit = Heading.read(self.condition, cell[:100]).unit or _unit(self.condition, cell[:100])
+        if unit not in (None, self.unit or self.condition.unit) and not re.search(r"\d", cell):
+            raise MolgaugeError(f"column '{self.name}' changes to {unit} at '{cell}'; use one unit")
 
     def _check_usual(self, median: float) -> None:
         condition, name = self.condition, self.name

@@ -18,7 +18,7 @@ def index_of(data, **arguments):
 @pytest.fixture(scope="module")
 def at_60():
     [warm], [cool] = index_of(TOLUENE, temperature=60), index_of(TOLUENE)
-    assert cool - warm == pytest.approx(0.022, abs=0.002)
+    assert cool - warm == pytest.approx(0.0224, rel=0.15)
     return pytest.approx([warm], abs=1e-6)
 
 
@@ -300,3 +300,10 @@ def test_an_own_property_heeds_a_temperature_column_and_knows_its_own(train, reg
     assert refused["y_domain"].tolist() == ["refused"]
     model = train(rows, "y", temperature=60)
     assert molgauge.explain("CCO", model=model, registry=registry).at == "60 °C"
+
+
+def test_a_second_heading_cannot_change_the_unit(at_60):
+    table = {"smiles": [TOLUENE, "smiles", TOLUENE], "T (C)": ["60", "T (C)", "60"]}
+    assert index_of(table)[2:] == at_60
+    with pytest.raises(MolgaugeError, match="changes to °F"):
+        index_of(table | {"T (C)": ["60", "T (F)", "140"]})

@@ -154,6 +154,8 @@ def _parsed(structure: object) -> Chem.Mol:
     if len(structure) > _LONGEST:
         raise BadStructure(f"longer than the limit of {_LONGEST:,} characters")
     if "M  END" in structure:
+        if re.search(r"^G  [ \d]{6}", structure, re.MULTILINE):  # RDKit would skip it
+            raise BadStructure("holds an abbreviation; draw every atom")
         mol = Chem.MolFromMolBlock(structure)
     else:
         smiles = re.sub(r"\[R(\d+)\]", r"[*:\1]", structure.strip())
