@@ -68,7 +68,7 @@ def scores(rows, registry):
         found, measured = results[name], rows[column].to_numpy()
         for label, group in groups.items():
             asked = group.to_numpy() & np.isfinite(measured)
-            some = asked & ~found.refused
+            some, inside = asked & ~found.refused, asked & (found.verdicts == 0)
             covered = (found.low <= measured) & (measured <= found.high)
             yield {
                 "property": name,
@@ -79,6 +79,8 @@ def scores(rows, registry):
                 "inside %": 100 * np.mean(found.verdicts[some] == 0),
                 "MAE": np.abs(found.values - measured)[some].mean(),
                 "covered %": 100 * covered[some].mean(),
+                "MAE inside": np.abs(found.values - measured)[inside].mean(),
+                "covered inside %": 100 * covered[inside].mean(),
                 "median ±": np.median((found.high - found.low)[some]) / 2,
             }
 

@@ -106,3 +106,10 @@ def test_the_abbe_number_of_a_blend_agrees_with_its_indices():
 def test_a_refused_component_is_named():
     [row] = predict("water + ethanol", wavelength=2000).to_dict("records")
     assert row["note"] == "ethanol: dispersion is predicted from 400 to 1100 nm only"
+
+
+def test_dots_that_join_no_blend_are_read_as_before():
+    cells = ["C1.C1CCO", "CCCC[n+]1ccn(C)c1.F[B-](F)(F)F", "OCC.O", "CCO..O", "CO.O"]
+    found = molgauge.resolve(cells, jobs=1).fillna("")
+    assert found["structure_used"].tolist() == ["CCCCO", cells[1], "CCO.O", "", "CO.O"]
+    assert found["structure_note"][4] == ""

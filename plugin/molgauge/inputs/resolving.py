@@ -1,6 +1,8 @@
 """From cells to structures: as they are written, or else by name."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from rdkit import rdBase
 
@@ -11,6 +13,7 @@ from molgauge_structures import BadStructure, NotAStructure, Structure, read_str
 
 PLUS = " + "
 _LONGEST_NAME = 2000
+_DOTTED = re.compile(r"(?!InChI)[\w()\[\]=#@+\-/\\%.]{3,2000}", re.ASCII)
 
 
 def read_cells(cells: Sequence[object], resolvers: Sequence[Resolver]) -> list[Structure | Refusal]:
@@ -46,10 +49,10 @@ def recogniser(registry: Registry | None) -> Callable[[str], bool]:
 
 def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, Structure | Refusal]:
     found: dict[str, Structure | Refusal] = {}
-    names = []
+    names, parts = [], cache(_read)
     for text in dict.fromkeys(texts):
         try:
-            found[text] = read_structure(text)
+            found[text] = _by_parts(text, parts) or read_structure(text)
         except BadStructure as error:
             found[text] = Refusal(str(error))
             if isinstance(error, NotAStructure) and _may_be_name(text):
@@ -63,6 +66,14 @@ def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, St
         if answer is not None:
             found[text] = _read(answer) if isinstance(answer, str) else answer
     return found
+
+
+def _by_parts(text: str, read: Callable[[str], Structure | Refusal]) -> Structure | None:
+    """Blends repeat their components, so each is read once. An ion alone is no structure."""
+    if "." not in text or not _DOTTED.fullmatch(text):
+        return None
+    parts = [each for part in text.split(".") if isinstance(each := read(part), Structure)]
+    return _together(parts) if len(parts) > text.count(".") else None
 
 
 def _resolved(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, str | Refusal | None]:
@@ -106,4 +117,8 @@ def _blend(texts: list[str], found: dict[str, Structure | Refusal]) -> Structure
         if isinstance(structure := found[text], Refusal):
             return Refusal(f"{text.strip() or 'one component'}: {structure.reason}")
         structures.append(structure)
+    return _together(structures)
+
+
+def _together(structures: list[Structure]) -> Structure:
     return Structure(*(sum(fields, ()) for fields in zip(*structures, strict=True)))

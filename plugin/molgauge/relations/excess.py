@@ -135,17 +135,17 @@ class Excess(Coefficients):
     def _shared(self, likeness: Floats, i: Ints, j: Ints, which: int) -> Floats:
         """A, B and C of some pairs. A and C vanish between like molecules, and B changes sign."""
         similar = likeness * amplitudes(self.liquids)
-        a, b, c = similar @ self._forms[which]
-        apart = similar[i] - similar[j]
-        factors = (a[i] - a[j], apart), (b[i], similar[j]), (c[i] - c[j], apart)
-        return np.column_stack([np.vecdot(*each) for each in factors])
+        products, other = similar @ self._forms[which], similar[j]
+        alone = np.vecdot(products, similar)  # 0 for B
+        together = np.array([np.vecdot(each[i], other) for each in products])
+        return np.asarray(alone[:, i] + alone[:, j] - 2 * together).T
 
     @cached_property
     def _forms(self) -> Floats:
         """The weights as matrices over `liquids`, so that a molecule is worked on once."""
         forms, (i, j) = np.zeros((len(self.liquids),) * 2 + (2, 3)), self.members.T
         weights = self.weights.transpose(2, 0, 1)
-        forms[i, j], forms[j, i] = weights * [-1, 1, -1], -weights
+        forms[i, j], forms[j, i] = weights * [-1, -0.5, -1], weights * [-1, 0.5, -1]
         for each in (i, j):
             np.add.at(forms, (each, each), weights * [1, 0, 1])
         return np.ascontiguousarray(forms.transpose(2, 3, 0, 1))

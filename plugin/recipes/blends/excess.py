@@ -53,6 +53,8 @@ class Problem:
     departures: Floats
     precisions: Floats
     """Like `departures`, of shape (2, rows)."""
+    credibility: Floats
+    """Likewise: near 1, or near 0 for a row that is plainly misreported."""
 
     @classmethod
     def of(cls, measured: Measured) -> Self:
@@ -83,14 +85,16 @@ class Problem:
         # Some papers' rows fit no physics at all, and would spoil those of like systems.
         usual = np.where((measured.rows[SMILES] == "O").any(axis=1), 0.06, 0.02)
         discord = np.nan_to_num(departures[INDEX] - _FOLLOWS * departures[DENSITY]) / usual * 2
-        precisions /= (1 + np.nan_to_num(departures / usual) ** 8) ** 2
-        precisions[INDEX] /= 1 + discord**4
+        credibility = 1 / (1 + np.nan_to_num(departures / usual) ** 8) ** 2
+        credibility[INDEX] /= 1 + discord**4
+        precisions *= credibility
         for which in _IDEAL:  # what fits no smooth curve is probably misreported
             normal, right = _normal_equations(design, departures[which], precisions[which])
             curves = sparse.linalg.spsolve(normal + sparse.eye_array(len(right)) / 0.05**2, right)
             misses = (design @ curves - departures[which]) ** 2 / variances[which]
             precisions[which] /= 1 + np.nan_to_num(misses) / 4
-        return cls(descriptors(molecules)[once], members, pairs, design, departures, precisions)
+        liquids = descriptors(molecules)[once]
+        return cls(liquids, members, pairs, design, departures, precisions, credibility)
 
     def kernels(self, scales: Floats) -> tuple[Floats, Floats, Floats]:
         """Between the pairs: the root of that of A and C; that of B; and each pair's own size."""
@@ -203,6 +207,7 @@ def calibrated(measured: Measured) -> Excess:
             share, covariates = excess.departure(blends, ideal.volume_fractions, which)
             miss = np.abs(observed(some, which) / ideal.values - 1 - share)
             weight = np.minimum(3 * _ROWS_OF_A_PAPER / np.bincount(groups)[groups[fold == each]], 1)
+            weight *= problem.credibility[which, fold == each]
             held_out[which].append(np.column_stack([miss, ideal.error, weight, covariates]))
     margins = np.array([_margins(np.vstack(pieces)) for pieces in held_out.values()])
     return replace(fit(problem, chosen, np.ones(len(fold), bool)), margins=margins)
