@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 from rdkit import rdBase
 
@@ -13,7 +13,7 @@ from molgauge_structures import BadStructure, NotAStructure, Structure, read_str
 
 PLUS = " + "
 _LONGEST_NAME = 2000
-_DOTTED = re.compile(r"(?!InChI)[\w()\[\]=#@+\-/\\%.]{3,2000}", re.ASCII)
+_DOTTED = re.compile(r"(?!InChI)[\w()\[\]=#@+\-/\\%.]{1,2000}", re.ASCII)
 
 
 def read_cells(cells: Sequence[object], resolvers: Sequence[Resolver]) -> list[Structure | Refusal]:
@@ -22,7 +22,7 @@ def read_cells(cells: Sequence[object], resolvers: Sequence[Resolver]) -> list[S
     blends = {text: text.split(PLUS) for text in texts if PLUS in text and _may_be_name(text)}
     pieces = [text for text in texts if text not in blends] + [*each for each in blends.values()]
     with rdBase.BlockLogs():
-        found = _read_texts(pieces, resolvers)
+        found = _read_texts(pieces, {*each for each in blends.values()}, resolvers)
         found |= {text: _blend(each, found) for text, each in blends.items()}
         return [found[cell] if isinstance(cell, str) else _read(cell) for cell in cells]
 
@@ -47,12 +47,15 @@ def recogniser(registry: Registry | None) -> Callable[[str], bool]:
     return recognise
 
 
-def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, Structure | Refusal]:
+def _read_texts(
+    texts: list[str], components: set[str], resolvers: Sequence[Resolver]
+) -> dict[str, Structure | Refusal]:
     found: dict[str, Structure | Refusal] = {}
-    names, parts = [], cache(_read)
+    names = []
     for text in dict.fromkeys(texts):
         try:
-            found[text] = _by_parts(text, parts) or read_structure(text)
+            is_of_blend = "." in text or text in components
+            found[text] = (is_of_blend and _by_parts(text)) or read_structure(text)
         except BadStructure as error:
             found[text] = Refusal(str(error))
             if isinstance(error, NotAStructure) and _may_be_name(text):
@@ -68,12 +71,18 @@ def _read_texts(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, St
     return found
 
 
-def _by_parts(text: str, read: Callable[[str], Structure | Refusal]) -> Structure | None:
-    """Blends repeat their components, so each is read once. An ion alone is no structure."""
-    if "." not in text or not _DOTTED.fullmatch(text):
+def _by_parts(text: str) -> Structure | None:
+    """If each part between dots is a structure by itself, as an ion or half a ring is not."""
+    if not _DOTTED.fullmatch(text):
         return None
-    parts = [each for part in text.split(".") if isinstance(each := read(part), Structure)]
+    parts = [each for part in text.split(".") if isinstance(each := _component(part), Structure)]
     return _together(parts) if len(parts) > text.count(".") else None
+
+
+@lru_cache(maxsize=20_000)
+def _component(smiles: str) -> Structure | Refusal:
+    """A table of blends repeats its components from one batch to the next."""
+    return _read(smiles)
 
 
 def _resolved(texts: list[str], resolvers: Sequence[Resolver]) -> dict[str, str | Refusal | None]:

@@ -130,7 +130,9 @@ class Excess(Coefficients):
             shares**2 * is_new,
         ]
         sums = [np.bincount(blends.blend[first], each, len(blends)) for each in (shares, *by_pair)]
-        return Departure(sums[0], np.column_stack([np.ones(len(blends)), *sums[1:]]))
+        # The series has no term for three components together, which would go as Σ φi φj φk.
+        triples = (1 - blends.total(3 * volume_fractions**2 - 2 * volume_fractions**3)) / 6
+        return Departure(sums[0], np.column_stack([np.ones(len(blends)), triples**2, *sums[1:]]))
 
     def _shared(self, likeness: Floats, i: Ints, j: Ints, which: int) -> Floats:
         """A, B and C of some pairs. A and C vanish between like molecules, and B changes sign."""
