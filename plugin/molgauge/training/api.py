@@ -88,6 +88,8 @@ def train(
     )
     for note in model.card.notes:
         warnings.warn(note, DataWarning, stacklevel=2)
+    if start and origin:
+        origin += f"; adapted from a model of {start.card.sources or 'other data'}"
     return replace(model, card=replace(model.card, sources=origin))
 
 

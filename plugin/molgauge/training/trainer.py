@@ -66,11 +66,9 @@ class Trainer:
         training = Training(
             data.molecules, levels, self.card.seed, workers, calibrate=self.calibrate
         )
+        row_of = np.arange(len(data))
         if estimator.learns_temperature:
-            row_of, training = (
-                np.arange(len(data)),
-                replace(training, celsius=celsius, weights=data.shares),
-            )
+            training = replace(training, celsius=celsius, weights=data.shares)
         else:
             row_of, training = _one_row_each(training, data.molecule)
         if self.start_from and isinstance(estimator, Adaptable):
@@ -97,16 +95,11 @@ class Trainer:
     def _transforms(self, data: Measurements) -> dict[str, TargetTransform]:
         kind, transforms = self.registry.estimator(self.card.estimator), {}
         for target in data.properties if self.card.trained else ():
-            logarithmic, known = (
-                target.logarithmic and not kind.transforms_targets,
-                data.of(target.name),
-            )
+            logarithmic = target.logarithmic and not kind.transforms_targets
+            known = data.of(target.name)
             celsius = known.conditions.celsius
-            if (
-                target.varies_with_temperature
-                and not kind.learns_temperature
-                and (celsius != STANDARD_CELSIUS).any()
-            ):
+            needs_trend = target.varies_with_temperature and not kind.learns_temperature
+            if needs_trend and (celsius != STANDARD_CELSIUS).any():
                 columns = known.molecules, known.values[:, 0], celsius, known.shares[:, 0]
                 transforms[target.name] = TargetTransform.with_trend(logarithmic, *columns)
             elif logarithmic:
@@ -148,17 +141,11 @@ class Trainer:
         name: str,
     ) -> Evidence:
         column = data.names.index(name)
-        target, measured, celsius = (
-            data.properties[column],
-            data.values[rows, column],
-            _celsius(data)[rows],
-        )
+        target, measured = data.properties[column], data.values[rows, column]
+        celsius, varies = _celsius(data)[rows], target.varies_with_temperature
         predicted, spread = held_out.values[rows, column], np.asarray(held_out.spread)[rows, column]
         _, first, molecule = np.unique(data.molecule[rows], return_index=True, return_inverse=True)
-        distinct, varies = (
-            data.molecules.take(np.flatnonzero(rows)[first]),
-            target.varies_with_temperature,
-        )
+        distinct = data.molecules.take(np.flatnonzero(rows)[first])
         span = fit.celsius_range or (float(celsius.min()), float(celsius.max()))
         domain = Domain.of(distinct, measured, span if varies else None)
         if self.start_from and (earlier := self.start_from.evidence.get(name)):
@@ -166,10 +153,8 @@ class Trainer:
             predicted[earlier.domain.holds(distinct)[molecule]] = np.nan
             own_span, domain = domain.celsius, domain.joined(earlier.domain)
             domain = replace(domain, celsius=own_span) if bound.has_trend else domain
-        novelty, answered = (
-            domain.novelty(distinct, leave_out=True).scores[molecule],
-            np.isfinite(predicted),
-        )
+        novelty = domain.novelty(distinct, leave_out=True).scores[molecule]
+        answered = np.isfinite(predicted)
         covariates = Covariates(
             *(each[answered] for each in (predicted, spread, novelty, celsius * varies))
         )
@@ -200,13 +185,10 @@ def _one_row_each(training: Training, molecule: Ints) -> tuple[Ints, Training]:
     values = training.values[kept]
     for repeated in np.flatnonzero(counts > 1):
         rows = np.flatnonzero(molecule == repeated)
-        values[row_of[rows[0]]] = np.ma.median(
-            np.ma.masked_invalid(training.values[rows]), 0
-        ).filled(np.nan)
-    molecules = training.molecules.take(kept)
-    return row_of, Training(
-        molecules, values, training.seed, training.workers, None, training.calibrate
-    )
+        median = np.ma.median(np.ma.masked_invalid(training.values[rows]), 0)
+        values[row_of[rows[0]]] = median.filled(np.nan)
+    molecules, calibrate = training.molecules.take(kept), training.calibrate
+    return row_of, Training(molecules, values, training.seed, training.workers, None, calibrate)
 
 
 def _check_enough(data: Measurements) -> None:

@@ -148,11 +148,8 @@ def _held_out_shifts(predictor: Predictor, data: Measurements, seen: Bools) -> F
         rows, examples = np.flatnonzero(of_kind & seen), evidence.examples
         molecules = data.molecules.take(rows)
         nearest = examples.rows_of(molecules.smiles, data.conditions.celsius[rows])
-        rows, molecules, nearest = (
-            rows[nearest >= 0],
-            molecules.take(nearest >= 0),
-            nearest[nearest >= 0],
-        )
+        is_carried = nearest >= 0
+        rows, molecules, nearest = rows[is_carried], molecules.take(is_carried), nearest[is_carried]
         stated = {} if examples.celsius is None else {TEMPERATURE.name: examples.celsius[nearest]}
         fitted = predictor.assess(molecules, Conditions(len(rows), stated), check=False).values
         held_out = examples.held_out[nearest]

@@ -15,7 +15,7 @@ from molgauge_structures import Floats
 
 MOST_PERMUTATIONS = 1000
 R2_LIMIT, Q2_LIMIT = 0.3, 0.05
-_FOLDS = 5
+_FOLDS, _AT_A_TIME = 5, 4
 _CONFIDENCE = 0.975
 
 
@@ -65,13 +65,13 @@ def randomise(
 ) -> Randomisation:
     """`real` is the R² and the Q² of the model of the unshuffled values.
 
-    Each shuffle costs a fit. Without a `count` they go on, five at a time, only while a verdict
+    Each shuffle costs a fit. Without a `count` they go on, four at a time, only while a verdict
     is in doubt. A large set needs few, as its chance correlations scatter little.
     """
     most = count or int(np.clip(5000 // (data.molecule.max() + 1), 3, 20))
     task, shuffles = partial(_shuffled, replace(method, keep_outliers=True), data), []
-    for first in range(0, most, count or _FOLDS):
-        indices = range(first, min(first + (count or _FOLDS), most))
+    for first in range(0, most, count or _AT_A_TIME):
+        indices = range(first, min(first + (count or _AT_A_TIME), most))
         shuffles += workers.map(task, indices, "y-randomisation")
         if (found := Randomisation(*np.array([*shuffles, (1.0, *real)]).T)).is_settled:
             break

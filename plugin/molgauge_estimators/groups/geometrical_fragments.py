@@ -28,11 +28,12 @@ class GeometricalFragmentsOptions:
 
 
 class GeometricalFragments(TrainedGroups):
-    """Bouteloup and Mathieu's geometrical fragments: (n² - 1)/(n² + 2) = Σ R / Σ V.
+    """Bouteloup and Mathieu's geometrical fragments: sums over atoms and rings.
 
     Each heavy atom is a fragment, known by its element, neighbours and hydrogens, and each ring
-    adds one more. The volumes V are the published ones, and the refractions R are fitted.
-    Density is fitted as the molar mass over a sum, and any other property as a sum.
+    adds one more. For the refractive index, (n² - 1)/(n² + 2) = Σ R / Σ V, with the published
+    volumes V and fitted refractions R. Density is fitted as the molar mass over a sum, and any
+    other property as a sum.
     """
 
     id = "geometrical-fragments"

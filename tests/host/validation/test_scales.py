@@ -80,10 +80,10 @@ def test_a_molecule_with_many_rows_can_be_counted_once(chains, toys):
 
 
 def test_shuffling_goes_on_only_while_a_verdict_is_in_doubt(chains, toys):
-    settled = validate(chains, toys, estimator="parrot", permutations=None).randomisation
-    assert settled.is_settled or len(settled.r2) == 21
+    clear = validate(chains, toys, estimator="parrot", permutations=None).randomisation
+    assert (len(clear.r2) - 1, clear.is_settled) == (4, True)
     doubtful = validate(chains[::4], toys, permutations=None).randomisation
-    assert len(doubtful.r2) > 6
+    assert len(doubtful.r2) - 1 > 4
     assert len(validate(chains, toys, estimator="parrot", permutations=12).randomisation.r2) == 13
 
 
