@@ -31,7 +31,7 @@ def evaluation_report(result: Evaluation) -> str:
         robustness.append(_within(groups[1], quantity))
     if shuffled:
         robustness.append(_randomisation(shuffled))
-    settings = {"assessed by": result.description, "shuffles": shuffled and len(shuffled.r2) - 1}
+    settings = {"test": result.description, "shuffles": shuffled and len(shuffled.r2) - 1}
     return render(
         "evaluation",
         result=result,

@@ -63,7 +63,7 @@ def _how_fitted(model: Model, target: Property) -> dict[str, str]:
         steps.append("with one trend with temperature for all molecules")
     return {
         "Fitted to" if model.card.trained else "Checked against": ", ".join(steps),
-        "Holds at": "; ".join(conditions) or target.conditions or "the conditions of its data",
+        "Measured at": "; ".join(conditions) or target.conditions or "no stated conditions",
     }
 
 

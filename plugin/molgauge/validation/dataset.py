@@ -143,7 +143,7 @@ class Dataset:
             what = "values" if self.scale.logarithmic else "values and errors"
             notes.append(f"{what} are in {self.scale.unit}, converted from {self.unit}")
         if self.scale.logarithmic:
-            notes.append("the values span decades, so errors are of log₁₀: 0.3 is a factor of 2")
+            notes.append("errors are those of log₁₀ of the values: 0.3 is a factor of 2")
         return notes
 
     def spread_out(self, values: NDArray[Any], blank: Any = np.nan) -> NDArray[Any]:
