@@ -73,7 +73,8 @@ class Readings:
         units, scale = {target.unit: (1.0, 0.0), **target.other_units}, self.dataset.scale
         conversions = [(f"it is in {unit}", *each) for unit, each in units.items()]
         conversions += [("the decimal point slipped", each * factor, offset) for each in _SLIPS]
-        conversions += [] if self.dataset.registry.declares(target) else _USUAL_CONVERSIONS
+        if not (self.dataset.registry.declares(target) or scale.logarithmic):
+            conversions += _USUAL_CONVERSIONS
         causes = [cause for cause, _, _ in conversions]
         others = [self.written * times + plus for _, times, plus in conversions]
         misses = np.nan_to_num(np.abs(scale(np.array(others)) - scale(expected)), nan=np.inf)
