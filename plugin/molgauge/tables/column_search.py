@@ -72,6 +72,8 @@ def structure_column(
     if wanted is not None:
         return named_column(names, wanted)
     headings = {name: folded(name) for name in names if not _FORMULA.search(folded(name))}
+    # An earlier run's nearest measured molecules are other substances than the row's.
+    headings = {name: h for name, h in headings.items() if not re.search(r"neighbour\d+$", h)}
     if len(names) == len(headings) == 1:
         return names[0]
 

@@ -135,3 +135,8 @@ def test_semicolons_do_not_settle_a_point_before_three_digits(cells):
 def test_ambiguous_numbers_are_not_guessed(cells):
     with pytest.raises(MolgaugeError, match=r"row 1 of 'n' could be 1\.234 or 1234"):
         numbers(cells, "n")
+
+
+def test_an_earlier_runs_neighbours_are_never_the_structures():
+    table = {"solvent": ["ethanol"], "density_g_cm3_neighbour1": ["CCCO"]}
+    assert structure_column(list(table), table.__getitem__, None, "ethanol".__eq__) == "solvent"
