@@ -52,8 +52,7 @@ def write_config(path: Path) -> str:
         raise MolgaugeError(f"{problem}. It is not valid YAML: {error}") from error
     if not isinstance(config, dict) or not all(isinstance(e, dict) for e in config.values()):
         raise MolgaugeError(problem)
-    # The interpreter's link is not followed: that would leave the virtual environment.
-    entry = {"src": folder.as_posix(), "python_executable": Path(sys.executable).as_posix()}
+    entry = {"src": folder.resolve().as_posix(), **_environment()}
     config[f"{manifest['group_id']}.{manifest['name']}"] = entry
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,7 +60,17 @@ def write_config(path: Path) -> str:
         raise MolgaugeError(f"cannot make {path.parent}; name another file with -o") from error
     with atomic_path(path) as temporary:
         temporary.write_text(yaml.safe_dump(config, sort_keys=False))
-    return f"-Dknime.python.extension.config={path.absolute().as_posix()}"
+    # The Microsoft Store's Python redirects what it writes to AppData. KNIME needs the real path.
+    return f"-Dknime.python.extension.config={path.resolve().as_posix()}"
+
+
+def _environment() -> dict[str, str]:
+    """KNIME puts conda's libraries on the PATH only if it is told that this is conda."""
+    if Path(sys.prefix, "conda-meta").is_dir():
+        return {"conda_env_path": Path(sys.prefix).as_posix()}
+    # The interpreter's link is not followed: that would leave the virtual environment.
+    interpreter = Path(sys.executable)
+    return {"python_executable": (interpreter.parent.resolve() / interpreter.name).as_posix()}
 
 
 def _version(distribution: str) -> str | None:

@@ -28,7 +28,24 @@ def test_it_writes_the_config_and_prints_only_the_line(setup, tmp_path, monkeypa
     assert option == "-Dknime.python.extension.config"
     entry = yaml.safe_load(Path(path).read_bytes())["org.molgauge.molgauge"]
     assert Path(entry["src"], "knime.yml").is_file()
-    assert Path(entry["python_executable"]) == Path(sys.executable)
+    assert Path(entry["python_executable"]).parent.samefile(Path(sys.executable).parent)
+
+
+def test_a_conda_environment_is_named_as_one(setup, tmp_path, monkeypatch):
+    (tmp_path / "conda-meta").mkdir()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    setup("-o", tmp_path / "config.yml")
+    entry = yaml.safe_load((tmp_path / "config.yml").read_bytes())["org.molgauge.molgauge"]
+    assert Path(entry["conda_env_path"]) == tmp_path
+    assert "python_executable" not in entry
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs privileges there")
+def test_a_redirected_folder_is_printed_as_it_really_is(setup, tmp_path, monkeypatch):
+    (real := tmp_path.resolve() / "private").mkdir()
+    (tmp_path / "AppData").symlink_to(real)
+    monkeypatch.setattr("click.get_app_dir", lambda name: tmp_path / "AppData" / name)
+    assert setup().stdout.strip().endswith(f"={real}/molgauge/knime-config.yml")
 
 
 def test_other_extensions_in_the_file_are_kept(setup, tmp_path):

@@ -21,6 +21,7 @@ def command(output: Path | None) -> None:
     check_environment()
     path = output or Path(click.get_app_dir("molgauge"), "knime-config.yml")
     line = write_config(path)
-    terminal.say(f"Wrote {path}. Example workflows are in {extension_folder() / 'examples'}.")
+    examples = (extension_folder() / "examples").resolve()
+    terminal.say(f"Wrote {path.resolve()}. Example workflows are in {examples}.")
     terminal.say("Add this line at the end of knime.ini, and restart KNIME:")
     click.echo(line)
