@@ -15,7 +15,9 @@ class RidgeOptions:
         ("HalogenShare", "Mp", "Mi", "Eta_betaP_A", "RelativeMolWt", "RelativeRings", "piPC01"),
         "The descriptors to regress on.",
     )
-    penalty: float = molgauge.option(1.0, "Shrinks the coefficients.", minimum=1e-9)
+    penalty: float = molgauge.option(
+        1.0, "Shrinks the coefficients.", minimum=1e-9, title="Ridge penalty"
+    )
 
 
 class Ridge(Estimator):

@@ -37,24 +37,64 @@ class GraphMachineOptions:
         "Hidden neurons. Of several sizes, virtual leave-one-out chooses one.",
         minimum=1,
         maximum=48,
+        title="Hidden neurons",
     )
-    starts: int = option(14, "Random starts for each size.", minimum=1, maximum=1000)
-    keep: int = option(10, "How many of the best starts are averaged.", minimum=1, maximum=1000)
-    iterations: int = option(80, "Levenberg-Marquardt steps of a start.", minimum=1, maximum=10_000)
-    decay: float = option(0.0, "Weight decay; 0 infers it from the data.", minimum=0, maximum=1000)
-    robust: bool = option(True, "Give less weight to measurements that the model cannot fit.")
+    starts: int = option(
+        14,
+        "Random starts for each size.",
+        minimum=1,
+        maximum=1000,
+        title="Random starts",
+        advanced=True,
+    )
+    keep: int = option(
+        10,
+        "How many of the best starts are averaged.",
+        minimum=1,
+        maximum=1000,
+        title="Starts to average",
+        advanced=True,
+    )
+    iterations: int = option(
+        80,
+        "Levenberg-Marquardt steps of a start.",
+        minimum=1,
+        maximum=10_000,
+        title="Steps of a start",
+        advanced=True,
+    )
+    decay: float = option(
+        0.0,
+        "Weight decay; 0 infers it from the data.",
+        minimum=0,
+        maximum=1000,
+        title="Weight decay",
+        advanced=True,
+    )
+    robust: bool = option(
+        True,
+        "Give less weight to measurements that the model cannot fit.",
+        title="Discount outliers",
+    )
     bonding_labels: bool = option(
-        True, "Add rings and multiple bonds to the atom features of the published method."
+        True,
+        "Add rings and multiple bonds to the atom features of the published method.",
+        title="Rings and bonds as atom features",
+        advanced=True,
     )
     stereo_increments: bool = option(
         True,
         "Learn stereochemistry as a few increments, and not as the published atom features.",
         since="0.2.0",
+        title="Stereochemistry as increments",
+        advanced=True,
     )
     root: str = option(
         "",
         "A SMARTS pattern: where it matches, its first atom is the root.",
         after_training=True,
+        title="Root atom (SMARTS)",
+        advanced=True,
     )
 
     def __post_init__(self) -> None:

@@ -23,13 +23,27 @@ class Option:
     """`int`, `float`, `bool`, `str`, or a `tuple[..., ...]` of one of them."""
     default: Any
     help: str = ""
-    choices: tuple[str, ...] = ()
+    choices: tuple[str, ...] | Mapping[str, tuple[str, str]] = ()
+    """The values that it may take. A mapping gives each a title and a description for dialogs."""
     minimum: float = -math.inf
     maximum: float = math.inf
     since: str | None = None
     """The version of the plugin that added it, so that workflows saved before then still load."""
     after_training: bool = False
     """Whether a fitted model can be used with another value."""
+    title: str = ""
+    """Its name in dialogs; made from the name by default."""
+    unit: str = ""
+    advanced: bool = False
+    """Whether it is so seldom changed that a dialog shows it only on request."""
+    when: tuple[str, tuple[Any, ...]] | None = None
+    """Another option, and the values of that one under which this one has an effect."""
+
+    @property
+    def label(self) -> str:
+        """Such as `Cut-off (Å)`."""
+        title = self.title or self.name.replace("_", " ").capitalize()
+        return f"{title} ({self.unit})" if self.unit else title
 
     def convert(self, value: Any) -> Any:
         """Check a value, which may be text: `24`, `true`, or `6,8,10` for a tuple."""
@@ -54,7 +68,19 @@ class Option:
 
 
 def option[Value](default: Value, help: str, **details: Any) -> Value:
-    """Declare a field of an options dataclass. `details` are further fields of `Option`."""
+    """Declare a field of an options dataclass.
+
+    Args:
+        default: Its value unless the user gives another.
+        help: What it does, in a sentence or two.
+        **details: Further fields of `Option`, such as `minimum`, `title` or `advanced`.
+
+    >>> @dataclass(frozen=True)
+    ... class Options:
+    ...     reach: float = option(6.0, "Atoms further apart are ignored.", unit="Å")
+    >>> options_of(Options)["reach"].label
+    'Reach (Å)'
+    """
     return dataclasses.field(default=default, metadata={"help": help, **details})
 
 

@@ -45,8 +45,11 @@ def id_of(estimator: type[Estimator]) -> str:
         raise TypeError(f"`predicts` of {estimator.id} must be a tuple, not one text")
     if not issubclass(estimator, Trainable) and not estimator.predicts:
         raise TypeError(f"{estimator.id} has neither a `fit` method nor properties in `predicts`")
-    defaults = {name: each.default for name, each in options_of(estimator.Options).items()}
-    make_options(estimator.Options, defaults)
+    options = options_of(estimator.Options)
+    make_options(estimator.Options, {name: each.default for name, each in options.items()})
+    for name, each in options.items():
+        if each.when and each.when[0] not in options.keys() - {name}:
+            raise TypeError(f"`when` of option {name} must name another option of {estimator.id}")
     return estimator.id
 
 

@@ -8,7 +8,12 @@ import numpy as np
 from molgauge.contract import unknown
 from molgauge_structures import Floats
 
-CONSENSUS_RULES = ("CM0", "CM1", "CM2", "CM3")
+CONSENSUS_RULES = frozendict(
+    CM0=("Mean of all (CM0)", "Every model counts alike."),
+    CM1=("Mean of those that qualify (CM1)", "Only models with training molecules nearby count."),
+    CM2=("Weighted by local error (CM2)", "Those models, weighted by their errors nearby."),
+    CM3=("Best local model (CM3)", "The one with the least error nearby."),
+)
 FEWEST_NEIGHBOURS = 3
 
 

@@ -39,7 +39,10 @@ _RACKETT_Z = 0.26
 @dataclass(frozen=True)
 class ConstantinouGaniOptions:
     second_order: bool = option(
-        True, "Add the second-order groups, which tell isomers apart.", after_training=True
+        True,
+        "Add the second-order groups, which tell isomers apart.",
+        after_training=True,
+        title="Second-order groups",
     )
 
 

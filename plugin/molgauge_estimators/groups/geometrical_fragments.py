@@ -24,6 +24,7 @@ class GeometricalFragmentsOptions:
         False,
         "Divide the sum by the molar volume, for a property that does not grow with the molecule. "
         "Refractive index, density, molar refraction and polarizability have their own forms.",
+        title="Divide by the molar volume",
     )
 
 

@@ -20,7 +20,13 @@ class GroupAdditiveOptions:
         "plain: a constant and a sum. hoshino: the molar mass over a sum. cai: a mean over the "
         "groups. auto: hoshino for refractive index and density, cai for another property of "
         "polymers, and otherwise plain.",
-        choices=("auto", "plain", "hoshino", "cai"),
+        title="Form of the equation",
+        choices={
+            "auto": ("Automatic", "Chosen by the property and the kind of substance."),
+            "plain": ("Plain sum", "A constant, and a sum over the groups."),
+            "hoshino": ("Hoshino", "The molar mass over a sum."),
+            "cai": ("Cai", "A mean over the groups."),
+        },
     )
 
 

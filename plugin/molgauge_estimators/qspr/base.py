@@ -31,16 +31,23 @@ def terms_option(default: int) -> int:
     help = (
         "The most descriptors to use. A list this short is used as given; a longer one is a pool."
     )
-    return option(default, help, minimum=1, maximum=500)
+    return option(default, help, minimum=1, maximum=500, title="Most descriptors")
 
 
 @dataclass(frozen=True)
 class DescriptorOptions:
     descriptors: tuple[str, ...] = option(
-        ("fast",), "Descriptors, or groups of them such as 2d, 3d, polymer or critical."
+        ("fast",),
+        "Descriptors, or groups of them such as 2d, 3d, polymer or critical.",
+        title="Descriptors to choose from",
     )
     terms: int = terms_option(10)
-    log: bool = option(False, "Model the decimal logarithm of the property.")
+    log: bool = option(
+        False,
+        "Model the decimal logarithm of the property.",
+        title="Fit the logarithm",
+        advanced=True,
+    )
 
     def __post_init__(self) -> None:
         if not self.descriptors:
@@ -50,10 +57,20 @@ class DescriptorOptions:
 @dataclass(frozen=True)
 class StepwiseOptions(DescriptorOptions):
     collinear: float = option(
-        0.8, "No two selected descriptors correlate this strongly.", minimum=0.1, maximum=1
+        0.8,
+        "No two selected descriptors correlate this strongly.",
+        minimum=0.1,
+        maximum=1,
+        title="Highest correlation between descriptors",
+        advanced=True,
     )
     least_r2: float = option(
-        0.0, "Select only descriptors that reach this R² alone.", minimum=0, maximum=1
+        0.0,
+        "Select only descriptors that reach this R² alone.",
+        minimum=0,
+        maximum=1,
+        title="Least R² of a descriptor alone",
+        advanced=True,
     )
 
 

@@ -30,6 +30,17 @@ _FOLDS = 5
 _MOST_WEIGHTS = 2000
 _LEVENBERG_MARQUARDT = "levenberg-marquardt"
 _ANY, _CARBONYLS = "any", "aldehydes-and-ketones"
+_RULES = {
+    _LEVENBERG_MARQUARDT: ("Levenberg-Marquardt", "Few large steps; the best for a small network."),
+    "gradient": ("Gradient descent", "Plain back-propagation."),
+    "momentum": ("With momentum", "Gradient descent that keeps part of the last step."),
+    "adaptive": ("With an adaptive rate", "Gradient descent whose steps grow while they help."),
+    "adaptive-momentum": ("With momentum and an adaptive rate", "Both of these together."),
+}
+_FAMILIES = {
+    _ANY: ("Any", "Every molecule."),
+    _CARBONYLS: ("Aldehydes and ketones", "Only saturated and acyclic ones, with one C=O."),
+}
 _FOREIGN = "not a saturated acyclic aldehyde or ketone"
 
 
@@ -40,24 +51,54 @@ class PerceptronOptions(StepwiseOptions):
         "Hidden neurons. Of several sizes, the validation error chooses one.",
         minimum=1,
         maximum=48,
+        title="Hidden neurons",
     )
-    rule: str = option(_LEVENBERG_MARQUARDT, "The training rule.", choices=tuple(RULES))
-    starts: int = option(1, "Random starts for each fold and size.", minimum=1, maximum=100)
-    epochs: int = option(1000, "The most training steps.", minimum=1, maximum=100_000)
+    rule: str = option(
+        _LEVENBERG_MARQUARDT,
+        "How the weights are moved at each step.",
+        choices=_RULES,
+        title="Training rule",
+        advanced=True,
+    )
+    starts: int = option(
+        1,
+        "Random starts for each fold and size.",
+        minimum=1,
+        maximum=100,
+        title="Random starts",
+        advanced=True,
+    )
+    epochs: int = option(
+        1000,
+        "The most training steps.",
+        minimum=1,
+        maximum=100_000,
+        title="Most training steps",
+        advanced=True,
+    )
     patience: int = option(
         0,
         "Steps without a better validation error that end training; "
         "0 takes 6 for Levenberg-Marquardt and 100 for the rules with smaller steps.",
         minimum=0,
         maximum=100_000,
+        unit="steps",
+        advanced=True,
     )
     decay: tuple[float, ...] = option(
-        (0.01, 0.3), "Weight decay, chosen among these like the size.", minimum=0, maximum=1000
+        (0.01, 0.3),
+        "Weight decay, chosen among these like the size.",
+        minimum=0,
+        maximum=1000,
+        title="Weight decay",
+        advanced=True,
     )
     family: str = option(
         _ANY,
         "Learn from and answer only this family: saturated and acyclic, with one C=O.",
-        choices=(_ANY, _CARBONYLS),
+        choices=_FAMILIES,
+        title="Family of molecules",
+        advanced=True,
     )
 
     def __post_init__(self) -> None:

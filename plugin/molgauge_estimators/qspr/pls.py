@@ -49,15 +49,35 @@ _INNER_FOLDS = 10
 class LatentOptions(DescriptorOptions):
     terms: int = terms_option(6)
     components: int = option(
-        0, "Latent variables; 0 lets leave-one-out choose.", minimum=0, maximum=100
+        0,
+        "Latent variables; 0 lets leave-one-out choose.",
+        minimum=0,
+        maximum=100,
+        title="Latent variables",
     )
-    runs: int = option(4, "Runs of the genetic selection.", minimum=1, maximum=100)
-    generations: int = option(30, "Generations of a run.", minimum=1, maximum=10_000)
+    runs: int = option(
+        4,
+        "Runs of the genetic selection.",
+        minimum=1,
+        maximum=100,
+        title="Runs of the genetic selection",
+        advanced=True,
+    )
+    generations: int = option(
+        30,
+        "Generations of a run.",
+        minimum=1,
+        maximum=10_000,
+        title="Generations of a run",
+        advanced=True,
+    )
     reliability: tuple[float, ...] = option(
         (0.5, 0.0, 0.5),
         "Weights in the reliability indicator of nearby errors, descriptors and response.",
         minimum=0,
         maximum=1,
+        title="Weights of the reliability indicator",
+        advanced=True,
     )
 
     def __post_init__(self) -> None:
@@ -73,19 +93,31 @@ class SingleOptions(LatentOptions):
         "Refit the paper's model 1, 2, 3 or 4, whatever the descriptors option; 0 does not.",
         minimum=0,
         maximum=len(PUBLISHED),
+        title="Published model to refit",
+        advanced=True,
     )
 
 
 @dataclass(frozen=True)
 class ConsensusOptions(LatentOptions):
-    models: int = option(4, "Models to select.", minimum=2, maximum=10)
-    published: bool = option(False, "Refit the paper's four models, and select none.")
+    models: int = option(
+        4,
+        "Models to select.",
+        minimum=2,
+        maximum=10,
+        title="Models to select",
+        when=("published", (False,)),
+    )
+    published: bool = option(
+        False, "Refit the paper's four models, and select none.", title="Refit the published models"
+    )
     rule: str = option(
         "CM2",
         "CM0: mean of all models; CM1: of those with training compounds nearby; "
         "CM2: weighted by their errors there; CM3: the best of them.",
         choices=CONSENSUS_RULES,
         after_training=True,
+        title="Consensus rule",
     )
 
 

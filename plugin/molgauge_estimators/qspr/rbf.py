@@ -30,9 +30,15 @@ class RadialOptions(StepwiseOptions):
         "Widths of a neuron to try, in standard deviations of the descriptors.",
         minimum=0.01,
         maximum=1000,
+        title="Widths of a neuron",
+        advanced=True,
     )
     neurons: int = option(
-        150, "The most neurons; never over 30 % of the rows.", minimum=1, maximum=_MOST_CANDIDATES
+        150,
+        "The most neurons; never over 30 % of the rows.",
+        minimum=1,
+        maximum=_MOST_CANDIDATES,
+        title="Most neurons",
     )
 
     def __post_init__(self) -> None:
