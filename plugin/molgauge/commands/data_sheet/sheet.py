@@ -1,7 +1,7 @@
 """`molgauge.data_sheet`: one substance's values, with their curves and the measured points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -113,8 +113,9 @@ def data_sheet(
         raise MolgaugeError("a data sheet is of one substance; make one for each")
     predictor = Predictor(properties or ALL_PROPERTIES, model, unit=unit, registry=registry)
     registry, table = predictor.registry, InputTable.of({TYPED_COLUMN: [substance]})
-    given: dict[str, Any] = {"fractions": fractions, "basis": basis, **conditions}
+    given: dict[str, Any] = {"basis": basis, **conditions}
     row = Query.of(table, registry, column=TYPED_COLUMN, **given).rows(table)
+    row = replace(row, fractions=fractions or None)  # never the name of a column
     substances, results = row.substances(registry), predictor(row)
     is_pure = len(substances.components) == 1
     liquid = liquid_range(substances, row.conditions, registry) if is_pure else LiquidRange()
