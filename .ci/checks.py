@@ -63,6 +63,11 @@ def git(job: Job) -> None:
     _check_installed(job, f"git+{ROOT.as_uri()}")
 
 
+def dialogs(job: Job) -> None:
+    """Needs Node.js, Chromium, the `test` and `knime` extras, and KNIME_PYTHON_SRC."""
+    job.run(sys.executable, "-m", "tests.nodes.dialogs", job.folder)
+
+
 def _check_installed(job: Job, url: str) -> None:
     python = job.environment(f"molgauge[knime] @ {url}", ROOT / "docs/example-plugin", "pytest")
     tests = shutil.copy(ROOT / "tests/install/check_installed.py", job.folder)
@@ -74,6 +79,7 @@ CHECKS: dict[str, Callable[[Job], None]] = {
     "lint": lint,
     "wheel": wheel,
     "git": git,
+    "dialogs": dialogs,
 }
 
 
