@@ -24,6 +24,9 @@ def _dots(*points: Point) -> Sequence[Stroke]:
 
 _AXES: list[Point] = [(1, 1), (1, 15), (15, 15)]
 _TRAY: list[Point] = [(1.5, 10), (1.5, 14.5), (14.5, 14.5), (14.5, 10)]
+_PAGE: list[Point] = [(2.5, 1), (13.5, 1), (13.5, 15), (2.5, 15), (2.5, 1)]
+_BOWL = [math.radians(degrees) for degrees in range(-30, 211, 15)]
+_DROP = [(8.0, 0.9), *((8 + 5.2 * math.cos(a), 10 + 5.2 * math.sin(a)) for a in _BOWL), (8.0, 0.9)]
 
 STROKES: dict[str, Sequence[Stroke]] = {
     "molgauge": [_ring(8, 8, 7.2), [(8, 9), (11, 5)], *_dots((8, 9))],
@@ -39,6 +42,9 @@ STROKES: dict[str, Sequence[Stroke]] = {
     "consensus": [*[[(1, y), (4, y), (9, 8), (15, 8)] for y in (2, 8, 14)], *_dots((9, 8))],
     "audit": [_ring(8, 8, 7.2), [(8, 4), (8, 8.5)], *_dots((8, 11.5))],
     "series": [[(1, 11), (4.5, 5), (8, 11), (11.5, 5)], *_dots((14.5, 10))],
+    "names": [[(0.8, 12), (3.5, 4), (6.2, 12)], [(1.8, 9.5), (5.2, 9.5)], _ring(11.7, 8, 4.1)],
+    "matching": [_DROP, [(5.8, 8.8), (10.2, 8.8)], [(5.8, 11.5), (10.2, 11.5)]],
+    "sheet": [_PAGE, _ring(8, 6, 2.3), [(5, 10.3), (11, 10.3)], [(5, 12.6), (11, 12.6)]],
     "library": [_ring(x, y, 3.3) for x in (4, 12) for y in (4, 12)],
 }
 

@@ -1,9 +1,10 @@
 """KNIME's workflow file: a zip of XML settings, one file for each node and one for the wiring."""
 
 import io
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from xml.etree import ElementTree
 
@@ -14,9 +15,18 @@ from molgauge_knime.kit import Node
 from molgauge_knime.kit.saved import saved_settings
 
 _NAMESPACE = "http://www.knime.org/2008/09/XMLConfig"
-_TYPES = {bool: "xboolean", int: "xint", float: "xdouble"}
 _PYTHON_NODE = "org.knime.python3.nodes.extension.ExtensionNodeSetFactory"
+_TABLE_PORT = "org.knime.core.node.BufferedDataTable"
+_MODEL_PORT = "org.knime.python3.nodes.ports.PythonBinaryBlobFileStorePortObject"
 _OBJECT = {"json-type_Internals": "OBJECT"}
+_STATES = "CONFIGURED", "IDLE"
+
+
+class Long(int):
+    """KNIME reads a setting only as the type that it was saved with."""
+
+
+_TYPES = {bool: "xboolean", int: "xint", Long: "xlong", float: "xdouble"}
 
 
 @dataclass(frozen=True)
@@ -28,62 +38,48 @@ class Placed:
     position: tuple[int, int]
     settings: Mapping[str, Any]
     outputs: int
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    """For a reader, its file in the workflow's data area."""
 
 
-def extension_node(node: Node, caption: str, position: tuple[int, int], **chosen: Any) -> Placed:
+def extension_node(
+    node: Node, caption: str, position: tuple[int, int], add_port: bool = False, **chosen: Any
+) -> Placed:
+    """With `add_port`, its optional input is there to connect."""
     manifest = yaml.safe_load((extension_folder() / MANIFEST).read_bytes())
     extension = f"{manifest['group_id']}.{manifest['name']}"
     model = {key: section | _OBJECT for key, section in saved_settings(node, chosen).items()}
-    groups = [
-        port.name if port.optional or port.many else f"{side} {port.name} # {index}"
-        for side, ports in (("Input", node.inputs), ("Output", node.outputs))
-        for index, port in enumerate(ports)
-    ]
+    groups: dict[str, Any] = {}
+    for side, ports in (("Input", node.inputs), ("Output", node.outputs)):
+        for index, port in enumerate(ports):
+            if port.optional or port.many:
+                added = {"port_0": {"object_class": _MODEL_PORT if port.model else _TABLE_PORT}}
+                groups[port.name] = added if add_port else {}
+            else:
+                groups[f"{side} {port.name} # {index}"] = {}
     settings = {
         "model": model | _OBJECT | {"extension_version_Internals": manifest["version"]},
         "factory": f"{_PYTHON_NODE}$DynamicExtensionNodeFactory",
         "factory-id-uniquifier": f"{extension}_!_{node.id}",
         "factory_settings": {"extension_id": extension, "node_id": node.id},
-        "node_creation_config": {group: {} for group in groups},
-        **_bundle(extension, manifest["version"]),
+        "node_creation_config": groups,
+        **bundle(extension, manifest["version"]),
     }
     return Placed(node.name, caption, position, settings, len(node.outputs))
 
 
-def table_creator(
-    columns: Mapping[str, Sequence[str] | Sequence[float]], caption: str, position: tuple[int, int]
-) -> Placed:
-    cells = [
-        (row, column, str(cell))
-        for column, values in enumerate(columns.values())
-        for row, cell in enumerate(values)
-    ]
-    rows, column_indices, values = map(list, zip(*cells, strict=True))
-    model = {
-        "rowIndices": rows,
-        "columnIndices": column_indices,
-        "values": values,
-        "rowIdPrefix": "Row",
-        "rowIdSuffix": "",
-        "rowIdStartValue": 0,
-        "highlightOutputTable": False,
-        "columnProperties": {str(i): _column(n, c[0]) for i, (n, c) in enumerate(columns.items())},
-    }
-    settings = {
-        "model": model,
-        "factory": "org.knime.base.node.io.tablecreator.TableCreator2NodeFactory",
-        "factory_settings": {},
-        **_bundle("org.knime.base", "5.5.0"),
-    }
-    return Placed("Table Creator", caption, position, settings, 1)
-
-
 def workflow(name: str, nodes: Sequence[Placed], wires: Sequence[tuple[int, ...]]) -> bytes:
-    """A wire is (node, output, node, input), all counted from 1."""
-    files, entries = {}, {}
+    """A wire is (node, output, node, input), all counted from 1, and leads to a later node."""
+    files, entries, waiting = {}, {}, set()
     for number, node in enumerate(nodes, 1):
+        # KNIME warns if a node's state on opening is not the saved one. A reader tells its
+        # columns only when it has run, and until then the nodes after it are idle.
+        sources = [source for source, _, target, _ in wires if target == number]
+        if any(source in waiting or nodes[source - 1].data for source in sources):
+            waiting.add(number)
         path = f"{node.name} (#{number})/settings.xml"
-        files[path] = _node_file(node)
+        files[path] = _document("settings.xml", _node_file(node, _STATES[number in waiting]))
+        files |= {f"data/{file}": content for file, content in node.data.items()}
         entries[f"node_{number}"] = {
             "id": number,
             "node_settings_file": path,
@@ -93,46 +89,33 @@ def workflow(name: str, nodes: Sequence[Placed], wires: Sequence[tuple[int, ...]
             "ui_settings": {"extrainfo.node.bounds": [*node.position, 80, 80]},
         }
     ends = "sourceID", "sourcePort", "destID", "destPort"
-    files["workflow.knime"] = {
+    wiring = {
         "created_by": "5.5.0",
         "created_by_nightly": False,
         "version": "5.1.0",
         "name": None,
         "customDescription": None,
-        "state": "IDLE",
+        "state": _STATES[bool(waiting)],
         "workflow_credentials": {},
         "nodes": entries,
         "connections": {
             f"connection_{i}": dict(zip(ends, wire, strict=True)) for i, wire in enumerate(wires)
         },
     }
+    files["workflow.knime"] = _document("workflow.knime", wiring)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
-        for path, settings in files.items():
-            content = _document(path.rpartition("/")[2], settings)
+        for path, content in files.items():
             archive.writestr(zipfile.ZipInfo(f"{name}/{path}"), content, zipfile.ZIP_DEFLATED)
     return stream.getvalue()
 
 
-def _bundle(name: str, version: str) -> dict[str, str]:
+def bundle(name: str, version: str) -> dict[str, str]:
     details = {"name": name, "symbolic-name": name, "vendor": "", "version": version}
     return {f"node-bundle-{key}": value for key, value in details.items()}
 
 
-def _column(name: str, cell: object) -> dict[str, Any]:
-    kind = "String" if isinstance(cell, str) else "Double"
-    return {
-        "UserSetValues": True,
-        "MissValuePattern": "",
-        "FormatParameter": None,
-        "ReadPossValsFromFile": False,
-        "SkipThisColumn": False,
-        "ColumnName": name,
-        "ColumnClass": {"cell_class": f"org.knime.core.data.def.{kind}Cell", "is_null": False},
-    }
-
-
-def _node_file(node: Placed) -> dict[str, Any]:
+def _node_file(node: Placed, state: str) -> dict[str, Any]:
     x, y = node.position
     white = 0xFFFFFF
     return {
@@ -156,7 +139,7 @@ def _node_file(node: Placed) -> dict[str, Any]:
             "styles": {},
         },
         "customDescription": None,
-        "state": "IDLE",
+        "state": state,
         "node-name": node.name,
         "name": node.name,
         "hasContent": False,
@@ -184,7 +167,8 @@ def _element(key: str, value: Any) -> ElementTree.Element:
         return config
     if value is None:
         return ElementTree.Element("entry", key=key, type="xstring", isnull="true", value="")
-    text = str(value).lower() if isinstance(value, bool) else str(value).replace("\n", "%%00010")
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = re.sub(r"[\x00-\x1f]", lambda found: f"%%{ord(found[0]):05}", text)
     return ElementTree.Element(
         "entry", key=key, type=_TYPES.get(type(value), "xstring"), value=text
     )

@@ -1,5 +1,6 @@
 """Writes the manual's node reference from the nodes: python -m knime_recipes.reference"""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
@@ -10,7 +11,7 @@ from molgauge_knime.kit import Category, Choice, Column, Node, Port, Setting, Ti
 from molgauge_knime.nodes import all_nodes
 
 PAGE = extension_folder().parent / "docs" / "knime-nodes.md"
-_MOST_CHOICES = 15
+_MOST_CHOICES = 9
 _SHARED_BY = 8
 
 
@@ -22,7 +23,9 @@ def reference() -> str:
         "# KNIME node reference",
         "",
         "Written from the nodes by `python -m knime_recipes.reference`. "
-        "[KNIME](knime.md) says how to install and use them.",
+        "[KNIME](knime.md) says how to install and use them. "
+        "⚙ marks an advanced setting. Beside a choice stands the value that sets it from a flow "
+        "variable; for properties and estimators those are the names that `molgauge list` shows.",
         "",
         "## Shared settings",
         *_table(shared),
@@ -47,7 +50,7 @@ def _node(node: Node, shared: Collection[str], first: dict[str, Node]) -> Iterat
     blocks, opening = [], f"{summary} Node id: `{node.id}`."
     for what, text in (("Method", more), ("Ports", ports)):
         if text and (earlier := first.setdefault(text, node)) is not node:
-            opening += f" {what}: see [{earlier.name}](#{earlier.name.lower().replace(' ', '-')})."
+            opening += f" {what}: see [{earlier.name}](#{_anchor(earlier.name)})."
         elif text:
             blocks += ["", text]
     yield from ["", f"### {node.name}", "", opening, *blocks]
@@ -56,6 +59,10 @@ def _node(node: Node, shared: Collection[str], first: dict[str, Node]) -> Iterat
         yield from _table(own)
     if labels := [label for row, label in rows.items() if row in shared]:
         yield from ["", f"Shared settings: {', '.join(labels)}."]
+
+
+def _anchor(heading: str) -> str:
+    return re.sub(r"[()]", "", heading.lower()).replace(" ", "-")
 
 
 def _table(rows: Iterable[str]) -> list[str]:
@@ -68,16 +75,22 @@ def _how_many(port: Port) -> str:
 
 def _row(setting: Setting) -> str:
     default, meaning = setting.default, setting.help
+    entries = setting.choices if isinstance(setting, Choice | Ticks) else {}
+    titles = {value: title for value, (title, _) in entries.items()}
     if isinstance(default, list | tuple):
-        default = ", ".join(default)
+        default = (
+            "all" if len(default) == len(entries) > 1 else ", ".join(titles[d] for d in default)
+        )
+    elif isinstance(setting, Choice):
+        default = titles[default]
     elif isinstance(default, bool):
         default = "on" if default else "off"
     elif isinstance(setting, Column):
         default = "none" if setting.optional else ""
-    choices = setting.choices if isinstance(setting, Choice | Ticks) else ()
-    if not callable(choices) and 0 < len(choices) <= _MOST_CHOICES:
-        meaning += f" Choices: {', '.join(choices)}."
-    cells = (str(cell).replace("|", "\\|") for cell in (setting.label, default, meaning))
+    if 1 < len(titles) <= _MOST_CHOICES:
+        meaning += f" Choices: {', '.join(f'{t} (`{value}`)' for value, t in titles.items())}."
+    label = setting.label + " ⚙" * setting.advanced
+    cells = (str(cell).replace("|", "\\|") for cell in (label, default, meaning))
     return f"| {' | '.join(cells)} |"
 
 

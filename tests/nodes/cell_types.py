@@ -11,13 +11,21 @@ from xml.etree import ElementTree
 import pyarrow as pa
 from tests.nodes.java_side import SOURCE, launcher
 
+SMILES = "org.knime.chem.types.SmilesCellValueFactory"
 
-def cells_of_type(factory, storage):
-    """A column of the KNIME type that a Java value factory makes."""
+
+def register(factory, storage_type):
+    """Gives the logical type's name."""
     launcher()
     logical = json.dumps({"value_factory_class": factory}, separators=(",", ":"))
     if factory in _declared_types():
-        _register(*_declared_types()[factory], logical, storage.type)
+        _register(*_declared_types()[factory], logical, storage_type)
+    return logical
+
+
+def cells_of_type(factory, storage):
+    """A column of the KNIME type that a Java value factory makes."""
+    logical = register(factory, storage.type)
     converter = import_module("knime.api.types").get_converter(logical)
     kind = import_module("knime._arrow._types").LogicalTypeExtensionType
     return pa.ExtensionArray.from_storage(kind(converter, storage.type, logical), storage)

@@ -3,6 +3,7 @@
 Only the JVM is stood in for: its callbacks, its files, and three calls that build Java objects.
 """
 
+import copy
 import json
 import os
 import sys
@@ -113,6 +114,15 @@ class TableFile:
         return getattr(answers, name)
 
 
+def by_port(inputs, can_be_added, absent):
+    """One for each port. With too few inputs, ports that the user could add are `absent`."""
+    given, spare = iter(inputs), len(inputs) - can_be_added.count(False)
+    return [
+        absent if added and (spare := spare - 1) < 0 else next(given, None)
+        for added in can_be_added
+    ]
+
+
 class JavaNode:
     """One node on the canvas. It keeps its settings as JSON, and each call gets a new object."""
 
@@ -128,6 +138,10 @@ class JavaNode:
             [section] = [each for each in self.settings["model"].values() if key in each]
             section[key] = value
 
+    def load(self, settings, version):
+        """Settings by section, as that version of the extension saved them."""
+        self.settings, self.version = {"model": copy.deepcopy(settings)}, version
+
     def dialog(self, *inputs):
         """An input is a port, None if it is not connected, or a list for ports the user added."""
         self._connect(inputs)
@@ -138,7 +152,10 @@ class JavaNode:
         self._connect(inputs)
         proxy = self._proxy()
         specs = self._checked(proxy.configure(self.get_input_specs(), self))
-        self.settings = json.loads(proxy.getParameters())
+        self.settings, self.version = (
+            json.loads(proxy.getParameters()),
+            backend()._extension_version,
+        )
         return specs
 
     def execute(self, *inputs):
@@ -150,10 +167,12 @@ class JavaNode:
 
     def _connect(self, inputs):
         self._ports, self._port_map = [], {}
-        given = iter(inputs)
-        for index, port in enumerate(listing()[self.id]["input_port_specifier"]):
-            added = port["group"] or port["optional"]
-            ports = next(given, [] if added else None)
+        declared = listing()[self.id]["input_port_specifier"]
+        can_be_added = [port["group"] or port["optional"] for port in declared]
+        given = by_port(inputs, can_be_added, [])
+        for index, (port, added, ports) in enumerate(
+            zip(declared, can_be_added, given, strict=True)
+        ):
             ports = ports if isinstance(ports, list) else [ports]
             name = port["name"] if added else f"Input {port['name']} # {index}"
             self._port_map[name] = list(range(len(self._ports), len(self._ports) + len(ports)))
@@ -202,6 +221,9 @@ class JavaNode:
 
     def get_preferred_value_types_as_json(self, spec):
         return json.dumps([_TYPE_NAMES] * (len(json.loads(spec)["columnNames"]) - 1))
+
+    def get_workflow_dir(self):
+        return str(self.folder)
 
     def get_node_id(self):
         return "0:1"

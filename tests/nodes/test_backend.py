@@ -4,6 +4,7 @@ import json
 import math
 from functools import reduce
 from importlib import import_module
+from itertools import accumulate, pairwise
 from operator import getitem
 from xml.etree import ElementTree
 
@@ -84,12 +85,28 @@ def test_dialogs_offer_only_what_fits(knime, model, liquids):
     assert "equation" in offered(knime.node("model-inspector").dialog(knime.port(model)), "table")
 
 
+def test_choices_are_shown_by_their_titles_and_described(knime):
+    dialog = knime.node("property-predictor").dialog()
+    ticks = controls(dialog)["properties"]["options"]["possibleValues"]
+    assert {"id": "boiling_point", "text": "Boiling point (K)"} in ticks
+    schema = dialog["schema"]["properties"]["model"]["properties"]["prediction"]["properties"]
+    assert {"const": "pls", "title": "Partial Least Squares"} in schema["estimator"]["oneOf"]
+    assert "<li>Joback: Joback and Reid" in schema["estimator"]["description"]
+
+
+def test_only_the_writer_can_browse_for_a_new_file(knime):
+    writer, reader = (controls(knime.node(f"model-{n}").dialog()) for n in ("writer", "reader"))
+    assert writer["path"]["options"]["isWriter"] is True
+    assert "isWriter" not in reader["path"]["options"]
+
+
 def test_a_control_is_shown_only_while_it_counts(knime, liquids):
     node = knime.node("estimator-comparison", split_column="gone")
     rule = controls(node.dialog())["folds"]["rule"]
     assert rule["effect"] == "SHOW"
-    assert rule["condition"]["scope"].endswith("/split")
-    assert "k-fold" in json.dumps(rule["condition"]["schema"])
+    [condition] = rule["condition"]["conditions"]
+    assert condition["scope"].endswith("/split")
+    assert condition["schema"] == {"enum": ["k-fold"]}
     assert node.configure(knime.port(liquids))
 
 
@@ -153,6 +170,52 @@ def test_columns_that_python_cannot_read_come_through(knime):
     assert math.isclose(result["refractive_index_pred"][1].as_py(), 1.361, abs_tol=0.005)
 
 
+@pytest.mark.parametrize("sizes", [(2, 5, 1, 3), (4, 1, 4), (1, 0, 3, 0), (3, 3, 2)])
+def test_uneven_batches_keep_their_rows_and_their_encoded_cells(knime, sizes):
+    """KNIME keeps a repeated value only in the first row of a batch that has it."""
+    encoded = import_module("knime._arrow._dictencoding").struct_dict_encode
+    wrapped = import_module("knime._arrow._types").wrap_primitive_arrays
+    rows, batches = range(sum(sizes)), []
+    blobs = [[b"a", b"a", b"b", None][row % 4] for row in rows]
+    smiles = ["C" * (5 + row) for row in rows]
+    for start, end in pairwise([0, *accumulate(sizes)]):
+        texts = pa.array(smiles[start:end], pa.string())
+        conversions = encoded(blobs[start:end], ord, pa.large_binary())
+        storage = pa.StructArray.from_arrays([texts, conversions], "01")
+        cells = cells_of_type("org.knime.chem.types.SmilesAdapterCellValueFactory", storage)
+        lists = pa.array(
+            [[row, None] if row % 2 else None for row in rows], pa.large_list(pa.int64())
+        )
+        columns = {ROW_ID: texts, "cell": cells, "list": lists[start:end]}
+        batches.append(wrapped(pa.record_batch(columns)))
+    uneven = TableFile.of(batches[:1], knime.folder)
+    with pa.ipc.new_file(uneven.path, batches[0].schema) as file:
+        for batch in batches:
+            file.write(batch)
+    result = knime("predictor.joback", uneven).table
+    assert result[ROW_ID].to_pylist() == result["structure_used"].to_pylist() == smiles
+    assert result["list"].to_pylist() == lists.to_pylist()
+    kept = [*chunk.storage.field(1).to_pylist() for chunk in result["cell"].chunks]
+    assert kept == blobs
+
+
+def test_structures_are_plain_text_without_the_chemistry_extension(knime, monkeypatch):
+    backend()
+    monkeypatch.setattr("molgauge_knime.adapter.ports._smiles_type", lambda: None)
+    result = knime("name-to-structure", {"name": ["ethanol"]})
+    assert (result.structures, result.table["structure_used"].to_pylist()) == ([], ["CCO"])
+
+
+def test_the_users_own_column_is_picked_before_the_structures_of_an_earlier_node(knime):
+    table = knime.port({"id": ["a"], "solvent": ["ethanol"]})
+    first = knime.node("predictor.joback", neighbours=1)
+    first.configure(table)
+    second = knime("predictor.joback", *first.execute(table))
+    assert second.settings["column"] in ("", None)
+    assert second.table["boiling_point_K_joback_pred"] == second.table["boiling_point_K_pred"]
+    assert len([name for name in second.structures if "used" in name]) == 1
+
+
 def test_a_file_without_a_single_batch_is_an_empty_table(knime, liquids):
     port = knime.port(liquids)
     schema = pa.ipc.open_file(port.path).schema
@@ -162,4 +225,4 @@ def test_a_file_without_a_single_batch_is_an_empty_table(knime, liquids):
     node.configure(empty)
     table = knime.output(*node.execute(empty))
     assert len(table) == 0
-    assert table.column_names[:5] == [ROW_ID, *liquids.column_names, "refractive_index_pred"]
+    assert table.column_names[:5] == [ROW_ID, *liquids.column_names, "structure_used"]

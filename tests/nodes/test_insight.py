@@ -35,7 +35,9 @@ def test_explanations_equal_the_command_lines(run, cli):
 
 
 def test_the_view_of_explain_is_the_command_lines_page(run, cli):
-    result = run("explain", MOLECULES[:1], property="density", temperature=30.0, neighbours=2)
+    result = run(
+        "explain", MOLECULES[:1], property="density", temperature=30.0, neighbours=2, draw=True
+    )
     flags = ["-p", "density", "--temperature", 30, "--neighbours", 2]
     page = cli("explain", "CCCCO", *flags, output="page.html").read_text()
     assert page[page.index("<body") : page.index("</body")] in result.view
@@ -54,7 +56,7 @@ def test_the_consensus_equals_the_command_lines(run, cli, model, tmp_path):
     result = run("consensus", MOLECULES, [model], estimators=shipped, consensus_rule="CM1")
     flags = [word for each in [*shipped, path] for word in ("-m", each)]
     expected = cli("consensus", MOLECULES, *flags, "--rule", "CM1")
-    assert added(result.table, MOLECULES) == added(expected, MOLECULES)
+    assert_alike(added(result.table, MOLECULES), added(expected, MOLECULES))
     assert result.table["refractive_index_mlr_share"][0].as_py() == pytest.approx(1 / 3)
 
 
@@ -87,20 +89,21 @@ def test_no_rows_and_no_structures_give_the_usual_columns(run, node, settings):
     ],
 )
 def test_the_series_equals_the_command_lines(run, cli, settings, flags):
-    result = run("homologous-series", ALKANES, repeats="carbons", **settings)
+    result = run("homologous-series", ALKANES, repeats="carbons", draw=not settings, **settings)
     rows, summary = result.outputs
     command = ["series", ALKANES, "--target", "refractive_index", "--repeats", "carbons", *flags]
     assert added(rows, ALKANES) == added(cli(*command), ALKANES)
     assert summary.to_pylist() == json.loads(cli(*command, "--json", output=None))
     assert summary["limit"][0].as_py() == pytest.approx(1.475, abs=0.005)
-    assert "<img" in result.view
+    assert settings or "<img" in result.view
 
 
 def test_the_library_equals_the_command_lines_and_feeds_a_predictor(run, cli):
     groups = pa.table({"group": ["*Cl", "*OC", "*C(", "*Br"]})
-    result = run("virtual-library", groups, scaffold=SCAFFOLD, at_most=2)
+    result = run("virtual-library", groups, scaffold=SCAFFOLD, at_most=2, draw=True)
     assert result.table == cli("library", SCAFFOLD, "--substituents", groups, "--at-most", 2)
     assert result.variables == {"products": 10, "combinations": 16}
+    assert result.structures == ["smiles", "R1", "R2"]
     assert "left out 1 row" in result.warning
     assert result.view.count("<img") == 10
     ranked = run("property-predictor", result.table).table.sort_by("refractive_index_pred")

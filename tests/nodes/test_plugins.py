@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from tests.nodes.java_side import NodeError
 from tests.nodes.runners import OnArrow
 from tests.plugins import toy_property
 
@@ -30,7 +31,7 @@ liquids = pyarrow.csv.read_csv("tests/data/measured_liquids.csv")[::7]
 settings = {"targets": ["refractive_index"]}
 own = run("learner.ridge", liquids, option_penalty=0.5, **settings).outputs[0]
 generic = run("learner", liquids, estimator="ridge", options="penalty=0.5", **settings).outputs[0]
-table = run("model-predictor", own, {"smiles": ["ClCCCl"]}).table
+table = run("predictor.ridge", own, {"smiles": ["ClCCCl"]}).table
 table = run("descriptor-calculator", table, groups=[], descriptors=["HalogenShare"]).table
 nodes = list(java_side.listing() if in_knime else run.nodes)
 print(json.dumps([nodes, own.to_bytes() == generic.to_bytes(), table.to_pylist()[0]]))
@@ -55,8 +56,7 @@ def test_the_example_plugin_appears_as_nodes_beside_a_broken_one(run, request, t
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     nodes, is_same, row = json.loads(done.stdout)
-    assert {"learner.ridge", "property-predictor"} <= set(nodes)
-    assert "predictor.ridge" not in nodes
+    assert {"learner.ridge", "predictor.ridge", "property-predictor"} <= set(nodes)
     assert is_same
     assert row["refractive_index_pred"] == pytest.approx(1.445, abs=0.04)
     assert row["HalogenShare"] == 0.5
@@ -68,6 +68,9 @@ class ToyOptions:
     cap: float = molgauge.option(math.inf, "The largest answer.", after_training=True)
     unit: str = molgauge.option("atoms", "What to count.", choices=("atoms", "bonds"))
     sizes: tuple[int, ...] = (1, 2)
+    reach: float = molgauge.option(
+        2.0, "Of a bond.", title="Cut-off", unit="Å", advanced=True, when=("unit", ("bonds",))
+    )
 
 
 class Toy(molgauge.Estimator):
@@ -114,9 +117,37 @@ def test_options_become_controls_that_knime_can_save(with_toys):
         "option_cap": "inf",
         "option_unit": "atoms",
         "option_sizes": "1, 2",
+        "option_reach": 2.0,
     }
     assert isinstance(settings["option_unit"], Choice)
     assert settings["seed"].default == 0
+
+
+def test_a_plugins_declarations_shape_its_dialog(with_toys):
+    node = with_toys.nodes["learner.trainable-toy"]
+    reach = node.settings["option_reach"]
+    assert (reach.label, reach.advanced) == ("Cut-off (Å)", True)
+    saved = {key: each.default for key, each in node.settings.items()} | {"option_reach": 5.0}
+    assert node.in_effect(saved, [None])["option_reach"] == 2.0
+    assert node.in_effect(saved | {"option_unit": "bonds"}, [None])["option_reach"] == 5.0
+
+
+def test_an_estimator_that_ships_no_model_asks_for_its_learner(with_toys):
+    with pytest.raises(NodeError, match="connect its Learner"):
+        with_toys("predictor.trainable-toy", {"smiles": ["CCO"]})
+
+
+def test_a_rule_that_names_no_option_is_the_plugins_fault():
+    @dataclass(frozen=True)
+    class Faulty:
+        depth: int = molgauge.option(1, "Of the tree.", when=("tre", (True,)))
+
+    toy = type("Toy", (Toy,), {"Options": Faulty})
+    registry = molgauge.Registry(
+        {"toys": SimpleNamespace(molgauge_estimators=molgauge.hookimpl(lambda: [toy]))}, False
+    )
+    assert not registry.estimators
+    assert "`when` of option depth" in str(registry.errors())
 
 
 USE_TOY = """

@@ -23,7 +23,7 @@ def messy(liquids):
 
 
 def test_the_audit_equals_the_command_lines(run, cli, messy):
-    result = run("data-audit", messy, **QUICK)
+    result = run("data-audit", messy, draw=True, **QUICK)
     expected = cli("audit", messy, *TARGET, *QUICK_FLAGS)
     assert added(result.table, messy) == added(expected, messy)
     scores = result.table["audit_2_score"].to_pylist()
@@ -49,7 +49,7 @@ def test_a_split_column_may_have_the_name_of_a_split(run, liquids):
 
 def test_the_comparison_equals_the_command_lines(run, cli, messy):
     ids = ["mlr", "group-additive", "zep"]
-    settings = {"options": "mlr.descriptors=Mp,Mi", "split": "as a column says"}
+    settings = {"options": "mlr.descriptors=Mp,Mi", "split": "as a column says", "draw": True}
     result = run("estimator-comparison", messy, estimators=ids, split_column="part", **settings)
     flags = [word for each in ids for word in ("--estimator", each)]
     flags += ["--set", settings["options"], "--split", "part", "--json"]
@@ -72,7 +72,7 @@ def test_the_comparison_equals_the_command_lines(run, cli, messy):
     ],
 )
 def test_the_validator_equals_the_command_line(run, cli, messy, settings, flags):
-    result = run("model-validator", messy, **QUICK, **settings)
+    result = run("model-validator", messy, draw="folds" in settings, **QUICK, **settings)
     rows, statistics, criteria = result.outputs
     command = ["evaluate", messy, *TARGET, *QUICK_FLAGS, *flags]
     assert added(rows, messy) == added(cli(*command), messy)
@@ -81,7 +81,7 @@ def test_the_validator_equals_the_command_line(run, cli, messy, settings, flags)
     assert criteria.to_pylist() == expected["criteria"]
     assert result.variables["RMSE"] == expected["held_out"]["RMSE"]
     assert "a salt" in result.warning
-    assert "<img" in result.view
+    assert "folds" not in settings or "<img" in result.view
 
 
 def test_the_validator_scores_a_fitted_model_on_a_column_of_any_name(run, cli, model, tmp_path):
@@ -94,8 +94,9 @@ def test_the_validator_scores_a_fitted_model_on_a_column_of_any_name(run, cli, m
 
 @pytest.mark.parametrize("node", ["data-audit", "estimator-comparison", "model-validator"])
 def test_a_study_can_be_cancelled_and_needs_rows(run, node, liquids):
+    quick = {"estimators": ["mlr", "group-additive"]} if node == "estimator-comparison" else QUICK
     with pytest.raises(NodeError, match="Canceled"):
-        run(node, liquids, cancel_after=1)
+        run(node, liquids, cancel_after=1, **quick)
     with pytest.raises(NodeError, match="the table is empty"):
         run(node, liquids[:0])
 

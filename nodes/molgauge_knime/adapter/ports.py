@@ -2,7 +2,9 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import knime.extension as knext
@@ -10,7 +12,8 @@ import pyarrow as pa
 
 from molgauge import Model, load_model
 from molgauge.tables import with_columns
-from molgauge_knime.kit import Appended, Columns, Kind, ModelSpec, Table
+from molgauge_knime.adapter.batches import even_batches
+from molgauge_knime.kit import Appended, Columns, Kind, ModelSpec, Port, Table
 
 # By name, which needs neither extension installed, and finds the adapter forms as well.
 _STRUCTURE_TYPE = re.compile(
@@ -90,32 +93,49 @@ def object_in(port: Any) -> Any:
     return Table(spec_in(port.schema).kinds, port.num_rows, batches)
 
 
-def spec_out(output: Any, table_spec: Any) -> Any:
+def spec_out(output: Any, port: Port, table_spec: Any) -> Any:
     """`table_spec` is that of the input which an `Appended` output continues."""
     if isinstance(output, Appended):
-        return knext.Schema.from_columns([*table_spec, *_columns(next(iter(output.pieces)))])
+        return knext.Schema.from_columns([*table_spec, *_columns(next(iter(output.pieces)), port)])
     if isinstance(output, ModelSpec):
         return _PortSpec(output)
-    return None if output is None else knext.Schema.from_columns(_columns(output))
+    return None if output is None else knext.Schema.from_columns(_columns(output, port))
 
 
-def object_out(output: Any) -> Any:
+def object_out(output: Any, port: Port) -> Any:
     if isinstance(output, Model):
         return _PortObject(output)
-    if isinstance(output, str):
-        return knext.view_html(output)
+    if callable(output):
+        return knext.view_html(output())
     if not isinstance(output, Appended):
-        return knext.Table.from_pyarrow(_writable(_new_table(output)), row_ids="generate")
-    table = knext.BatchOutputTable.create(row_ids="keep")
-    for batch in output.batches():
-        table.append(_writable(batch))
+        return knext.Table.from_pyarrow(_writable(_new_table(output), port), row_ids="generate")
+    table, size = knext.BatchOutputTable.create("keep"), max(map(len, output.table.batches()))
+    for batch in even_batches(output.batches(), size):
+        table.append(_writable(batch, port, output.table.kinds))
     return table
 
 
-def _writable(table: pa.Table) -> Any:
-    """KNIME fails on columns of no chunks, which a table without rows may have."""
+@cache
+def _smiles_type() -> Any:
+    """The type that KNIME draws as a structure; None without its chemistry extension."""
+    try:
+        return knext.logical(import_module("knime.types.chemistry").SmilesValue)
+    except ImportError, TypeError:
+        return None
+
+
+def _is_smiles(field: pa.Field, port: Port) -> bool:
+    return field.type == pa.string() and port.holds_structures(field.name) and bool(_smiles_type())
+
+
+def _writable(table: pa.Table, port: Port, users_own: Collection[str] = ()) -> Any:
+    for place, field in enumerate(table.schema):
+        if field.name not in users_own and _is_smiles(field, port):
+            typed = _smiles_type().to_pyarrow().wrap_array(table.column(place))
+            table = table.set_column(place, field.name, typed)
     if len(table):
         return table
+    # KNIME fails on columns of no chunks, which a table without rows may have.
     return pa.record_batch([pa.nulls(0, kind) for kind in table.schema.types], table.column_names)
 
 
@@ -123,5 +143,8 @@ def _new_table(columns: Columns) -> pa.Table:
     return with_columns(pa.table({}), columns)
 
 
-def _columns(columns: Columns) -> list[Any]:
-    return [knext.Column(_KNIME_TYPES[each.type], each.name) for each in _new_table(columns).schema]
+def _columns(columns: Columns, port: Port) -> list[Any]:
+    return [
+        knext.Column(_smiles_type() if _is_smiles(f, port) else _KNIME_TYPES[f.type], f.name)
+        for f in _new_table(columns).schema
+    ]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import knime.extension as knext
@@ -25,7 +26,8 @@ def register(nodes: Iterable[Node]) -> None:
         paths[category], previous = knext.category(root, level, *details), level
     for node in nodes:
         role, icon = knext.NodeType(node.role), _icon(node.icon)
-        declare = knext.node(node.name, role, icon, paths[node.category], None, _KEYWORDS, node.id)
+        keywords = [*_KEYWORDS, *node.keywords]
+        declare = knext.node(node.name, role, icon, paths[node.category], None, keywords, node.id)
         declare(_node_class(node))
 
 
@@ -33,9 +35,9 @@ class _Steps:
     node: Node
 
     def configure(self, context: Any, *specs: Any) -> list[Any]:
-        settings = dialogs.read_settings(self.node, self)
-        call = Call(dict(settings))
         inputs = [ports.spec_in(spec) for spec in specs]
+        settings = self.node.in_effect(dialogs.read_settings(self.node, self), inputs)
+        call = Call(dict(settings))
         try:
             self.node.check_columns(call, inputs)
             outputs = self.node.configure(call, *inputs)
@@ -45,13 +47,18 @@ class _Steps:
         dialogs.write_settings(self.node, self, picked)
         _tell(context, call)
         table = next((spec for spec in specs if isinstance(spec, knext.Schema)), None)
-        return [ports.spec_out(output, table) for output in outputs]
+        return [
+            ports.spec_out(*each, table) for each in zip(outputs, self.node.outputs, strict=True)
+        ]
 
     def execute(self, context: Any, *inputs: Any) -> list[Any]:
-        call = Call(dialogs.read_settings(self.node, self), _progress(context))
+        settings = self.node.in_effect(dialogs.read_settings(self.node, self), inputs)
+        call = Call(settings, _progress(context), Path(context.get_workflow_data_area_dir()))
         try:
             outputs = self.node.execute(call, *map(ports.object_in, inputs))
-            written = [ports.object_out(output) for output in outputs]  # streams do their work here
+            # Streams do their work here, and so before the view, which comes last, is made.
+            declared = filter(None, [*self.node.outputs, self.node.view])
+            written = list(map(ports.object_out, outputs, declared, strict=True))
         except Cancelled:
             raise MolgaugeError("Canceled") from None
         _tell(context, call)

@@ -1,35 +1,59 @@
-"""What a prediction depends on besides the structure: the conditions, and a blend's fractions."""
+"""What a value depends on besides the structure: the conditions, and a blend's fractions."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable
 
-from molgauge import BASES, CONDITIONS, Calculator, Columns, Condition, Run, Tally, Verdict
-from molgauge_knime.controls.structures import structures
-from molgauge_knime.kit import Call, Choice, Column, Kind, Section, Table, Value
+from molgauge import BASES, CONDITIONS, Condition
+from molgauge_knime.kit import (
+    AnyOf,
+    Call,
+    Choice,
+    Column,
+    Is,
+    IsNot,
+    Kind,
+    Section,
+    Value,
+    advanced,
+    only_when,
+)
 
 _KINDS = (Kind.NUMBER, Kind.TEXT)
+_AS_HEADED = "as the column is headed"
 
 
-def _controls(each: Condition) -> Section:
-    title = each.name.capitalize()
+def fixed_conditions(names: Iterable[str]) -> Section:
+    """One value of each, for a node that takes none from columns."""
+    return {name: _number(CONDITIONS[name], "") for name in names}
+
+
+def condition_controls(each: Condition) -> Section:
+    title, column = each.name.capitalize(), f"{each.name}_column"
+    found = f" While it is {each.reference:g}, a column headed *{each.name}* takes its place."
+    units = {
+        _AS_HEADED: ("As its heading says", f"In {each.unit}, if the heading gives no unit."),
+        **{u: (u, "Whatever the heading says.") for u in (each.unit, *each.other_units)},
+    }
+    unit = Choice(
+        f"Unit of the {each.name} column", "What its numbers are in.", _AS_HEADED, choices=units
+    )
     return {
-        each.name: Value(
-            f"{title} ({each.unit})",
-            f"For the properties that vary with it. While it is {each.reference:g}, a column "
-            f"that is headed *{each.name}* takes its place.",
-            each.reference,
+        **only_when({each.name: _number(each, found)}, Is(column, [""])),
+        column: Column(
+            f"{title} column", f"A {each.name} for each row.", kinds=_KINDS, optional=True
         ),
-        f"{each.name}_column": Column(
-            f"{title} column",
-            f"A {each.name} for each row, in place of the one above. It is in {each.unit}, unless "
-            "the heading gives another unit.",
-            kinds=_KINDS,
-            optional=True,
-        ),
+        **only_when({f"{each.name}_unit": unit}, IsNot(column, [""])),
     }
 
 
-CONDITION_CONTROLS: Section = {**_controls(each) for each in CONDITIONS.values()}
+def _number(each: Condition, more: str) -> Value:
+    label, lowest = f"{each.name.capitalize()} ({each.unit})", each.possible[0]
+    return Value(label, f"The {each.name} of every row.{more}", each.reference, float(lowest))
+
+
+_USUAL, *_RARE = map(condition_controls, CONDITIONS.values())
+MEASURED_AT: Section = _USUAL | advanced({**each for each in _RARE})
+"""The conditions of measurements."""
+
 FRACTIONS: Section = {
     "fractions": Column(
         "Fractions column",
@@ -40,40 +64,49 @@ FRACTIONS: Section = {
 }
 BLENDS: Section = {
     **FRACTIONS,
-    "basis": Choice("Fractions by", "What the fractions are shares of.", BASES[0], choices=BASES),
+    "fixed_fractions": Value(
+        "Fractions of every blend",
+        "In place of a column, such as `0.6;0.4`. A blend is written as `water + glycerol`.",
+        when=(Is("fractions", [""]),),
+    ),
+    "basis": Choice(
+        "Fractions by",
+        "What the fractions are shares of.",
+        BASES[0],
+        choices={
+            "mass": ("Mass", "As they are weighed."),
+            "mole": ("Amount (moles)", "Of molecules, or of repeat units."),
+            "volume": ("Volume", "Of the pure components, before they are mixed."),
+        },
+        when=(AnyOf((IsNot("fractions", [""]), IsNot("fixed_fractions", [""]))),),
+    ),
 }
-ROW_CONTROLS = CONDITION_CONTROLS | BLENDS
+BY_HEADING: Section = {
+    "by_heading": Value(
+        "Find condition columns by their headings",
+        "Use a column such as `T (K)` unless the settings above state that condition. "
+        "The node's warning says which column it used.",
+        True,
+        advanced=True,
+        before=("0.2.0", False),
+    )
+}
+ROW_CONTROLS: Section = {**condition_controls(c) for c in CONDITIONS.values()} | BLENDS | BY_HEADING
 
 
 def conditions(call: Call) -> dict[str, float | str | None]:
-    """For each condition a column's name or a number, unless that is the reference."""
-    numbers = {n: call.settings.get(n, each.reference) for n, each in CONDITIONS.items()}
-    moved = {n: number for n, number in numbers.items() if number != CONDITIONS[n].reference}
-    return {name: call.settings.get(f"{name}_column") or moved.get(name) for name in CONDITIONS}
+    """For each condition a column or a number, or None if the host may look for a column."""
+    return {name: _stated(call, each) for name, each in CONDITIONS.items() if name in call.settings}
 
 
-def run(call: Call, table: Table, calculator: Calculator[Any]) -> Run[Any]:
-    started = calculator.run(
-        table.in_batches(),
-        jobs=call.workers,
-        total=table.rows,
-        strict=False,
-        column=structures(call, table, calculator.registry),
-        fractions=call.settings.get("fractions") or None,
-        basis=call.settings.get("basis"),
-        **conditions(call),
-    )
-    call.warnings += started.query.notes
-    return started
+def fractions(call: Call) -> dict[str, str | None]:
+    given = call.settings.get("fractions") or call.settings.get("fixed_fractions", "").strip()
+    return {"fractions": given or None, "basis": call.settings.get("basis", BASES[0])}
 
 
-def predictions(call: Call, table: Table, calculator: Calculator[Any]) -> Iterator[Columns]:
-    started = run(call, table, calculator)
-    yield from (result.columns(table.kinds) for _, result in started)
-    report_tally(call, started.tally)
-
-
-def report_tally(call: Call, tally: Tally) -> None:
-    call.variables |= {verdict.name.lower(): tally.verdicts[verdict] for verdict in Verdict}
-    if tally.verdicts[Verdict.REFUSED]:
-        call.warnings.append(str(tally))
+def _stated(call: Call, each: Condition) -> float | str | None:
+    if column := call.settings.get(f"{each.name}_column"):
+        unit = call[f"{each.name}_unit"]
+        return str(column) if unit == _AS_HEADED else f"{column} ({unit})"
+    is_open = call[each.name] == each.reference and call.settings.get("by_heading", True)
+    return None if is_open else float(call[each.name])

@@ -1,10 +1,11 @@
 """An estimator's options: as controls where the estimator is known, and else as lines of text."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, get_args
 
 from molgauge import MolgaugeError, Option
-from molgauge_knime.kit import Call, Choice, Lines, Section, Setting, Value
+from molgauge_knime.kit import Call, Choice, Is, Lines, Section, Setting, Value, titled
 from molgauge_knime.kit.saved import LARGEST
 
 _PREFIX = "option_"  # so that no option can take the key of a node's own setting
@@ -26,17 +27,27 @@ JOBS: Section = {
     ),
 }
 SEED: Section = {
-    "seed": Value("Seed", "The same seed gives the same result.", 0, minimum=0, maximum=LARGEST)
+    "seed": Value(
+        "Random seed", "The same seed gives the same result.", 0, 0, LARGEST, advanced=True
+    )
 }
 
 
 def option_controls(options: Iterable[Option], defaults: Mapping[str, Any] = {}) -> Section:
-    return {_PREFIX + o.name: _control(o, defaults.get(o.name, o.default)) for o in options}
+    declared, section = {each.name: each for each in options}, {}
+    for name, each in declared.items():
+        rules = []
+        # The control of a list holds text, which cannot be compared with the list's values.
+        if each.when and each.when[0] in declared and not get_args(declared[each.when[0]].type):
+            rules.append(Is(_PREFIX + each.when[0], each.when[1]))
+        control = _control(each, defaults.get(name, each.default))
+        section[_PREFIX + name] = replace(control, advanced=each.advanced, when=tuple(rules))
+    return section
 
 
-def option_lines(help: str, advanced: bool = False) -> Section:
+def option_lines(help: str, advanced: bool = True) -> Section:
     how = "One `name=value` a line, as with `--set` on the command line."
-    return {"options": Lines("Options", f"{help} {how}", advanced=advanced)}
+    return {"options": Lines("Options of the estimator", f"{help} {how}", advanced=advanced)}
 
 
 def options(call: Call, settings: Mapping[str, Setting]) -> dict[str, Any]:
@@ -59,6 +70,11 @@ def options_by_estimator(call: Call) -> dict[str, dict[str, str]]:
     return given
 
 
+def listed(text: str) -> list[str]:
+    """What a line of text holds between semicolons."""
+    return [part.strip() for part in text.split(";")] if text.strip() else []
+
+
 def _typed(call: Call) -> Iterator[tuple[str, str]]:
     for line in filter(str.strip, call.settings.get("options", "").splitlines()):
         name, equals, value = line.partition("=")
@@ -68,20 +84,21 @@ def _typed(call: Call) -> Iterator[tuple[str, str]]:
 
 
 def _control(option: Option, default: Any) -> Setting:
-    label = option.name.replace("_", " ").capitalize()
-    help = option.help or label
+    label = option.label
+    help = f"{(option.help or label).removesuffix('.')}."
     if option.since:
         help += f" Added in version {option.since}."
     if get_args(option.type):
         among = f", from {', '.join(option.choices)}" if option.choices else ""
-        return Value(label, f"{help} Separate several with commas{among}.", _listed(default))
+        return Value(
+            label, f"{help} Separate several with commas{among}.", ", ".join(map(str, default))
+        )
     value = option.type(default)
     if option.choices and option.type is str:
-        return Choice(label, help, value, choices=option.choices)
+        entries = option.choices
+        if not isinstance(entries, Mapping):
+            entries = {each: (titled(each), "") for each in entries}
+        return Choice(label, help, value, choices=entries)
     if option.type in (int, float) and not abs(value) <= LARGEST:
         return Value(label, help, str(value))  # KNIME saves no infinity, and 32-bit integers
     return Value(label, help, value, option.minimum, option.maximum)
-
-
-def _listed(items: Iterable[Any]) -> str:
-    return ", ".join(map(str, items))

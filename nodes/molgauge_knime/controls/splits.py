@@ -8,36 +8,50 @@ from molgauge.validation import (
     FOLDS,
     MOST_FOLDS,
     ONE_TEST_SET,
-    SPLITS,
     TEST_FRACTION,
     Split,
 )
-from molgauge_knime.kit import Call, Choice, Column, Kind, Section, Value
+from molgauge_knime.kit import Call, Choice, Column, Is, Kind, Section, Value
 
 _K_FOLD, _GIVEN = "k-fold", "as a column says"
+_SPLITS = {
+    _K_FOLD: ("Cross-validation in folds", "Each fold is held out in turn."),
+    "leave-one-out": ("Leave one out", "Each molecule is held out in turn, which is slow."),
+    "random": ("A random test set", "One set of molecules is held out."),
+    "kennard-stone": ("A Kennard-Stone test set", "The most diverse molecules are trained on."),
+    "scaffold": ("A test set of new scaffolds", "It tests the reach to unlike molecules."),
+    _GIVEN: ("As a column says", "Your own test set or folds."),
+}
 
 SPLIT: Section = {
     "split": Choice(
         "Split",
         "How rows are held out. Repeats and stereoisomers of a molecule stay together.",
         _K_FOLD,
-        choices=[*SPLITS, _GIVEN],
+        choices=_SPLITS,
     ),
-    "folds": Value("Folds", "For k-fold.", FOLDS, 2, MOST_FOLDS, when=("split", [_K_FOLD])),
+    "folds": Value(
+        "Folds",
+        "Into how many parts the molecules are divided.",
+        FOLDS,
+        2,
+        MOST_FOLDS,
+        when=(Is("split", [_K_FOLD]),),
+    ),
     "test_fraction": Value(
-        "Test fraction",
+        "Test fraction (0 to 1)",
         "The share of the molecules in a single test set.",
         TEST_FRACTION,
         minimum=0,
         maximum=1,
-        when=("split", ONE_TEST_SET),
+        when=(Is("split", ONE_TEST_SET),),
     ),
     "split_column": Column(
         "Split column",
         "It holds `train` and `test`, or the names of folds.",
         kinds=(Kind.TEXT, Kind.NUMBER),
         optional=True,
-        when=("split", [_GIVEN]),
+        when=(Is("split", [_GIVEN]),),
     ),
 }
 
@@ -45,8 +59,8 @@ SPLIT: Section = {
 def split_arguments(call: Call) -> dict[str, Any]:
     """Checked, and only those that the dialog shows."""
     how = call["split"]
-    if how not in (*SPLITS, _GIVEN):
-        raise unknown("split", how, [*SPLITS, _GIVEN])
+    if how not in _SPLITS:
+        raise unknown("split", how, _SPLITS)
     if how == _GIVEN and not call["split_column"]:
         raise MolgaugeError("choose the split column")
     split = Split(

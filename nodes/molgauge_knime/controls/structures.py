@@ -1,17 +1,20 @@
 """The structure column, picked automatically where it can be."""
 
+import re
 from contextlib import suppress
 
 from molgauge import MolgaugeError, Registry
 from molgauge.tables import structure_column
 from molgauge_knime.kit import Call, Column, Kind, Port, Section, Table
 
-MOLECULES = Port("Molecules", "A table with a column of structures.")
+MOLECULES = Port("Molecules", "A table with a column of structures, names or CAS numbers.")
+APPENDED_SMILES = r"structure(_\d+)?_used(_\d+)?|.*_neighbour\d+"
+"""The columns of structures that a node appends to the user's own."""
 
 STRUCTURES: Section = {
     "column": Column(
         "Structure column",
-        "SMILES, SDF, MOL, InChI or RDKit Mol, or text in one of those notations. "
+        "SMILES, SDF, MOL, InChI or RDKit Mol, or text with those, names or CAS numbers. "
         "Left empty, it is picked by its type, else by its name, else by what it holds.",
         kinds=(Kind.STRUCTURE, Kind.TEXT),
     )
@@ -22,21 +25,29 @@ def pick_structures(call: Call, table: Table) -> None:
     """Choose by type and name. If those do not tell, `structures` looks at the cells."""
     if call["column"]:
         return
-    typed, texts = table.names(Kind.STRUCTURE), table.names(Kind.TEXT)
-    if typed:
+    names = table.names(Kind.STRUCTURE, Kind.TEXT)
+    if not names:
+        raise MolgaugeError("the table has no column of structures or of text")
+    typed = [name for name in table.names(Kind.STRUCTURE) if not _is_appended(name)]
+    named = ""
+    with suppress(MolgaugeError):
+        named = structure_column(typed or names, lambda name: [])
+    if named and not _is_appended(named):
+        call.settings["column"] = named
+    elif typed:
         call.settings["column"] = typed[0]
         if len(typed) > 1:
             call.warnings.append(f"Of several structure columns, '{typed[0]}' was picked.")
-    elif texts:
-        with suppress(MolgaugeError):
-            call.settings["column"] = structure_column(texts, lambda name: [])
-    else:
-        raise MolgaugeError("the table has no column of structures or of text")
 
 
 def structures(call: Call, table: Table, registry: Registry) -> str:
     """The column's name, once there are cells."""
-    texts = table.names(Kind.TEXT)
+    names = table.names(Kind.STRUCTURE, Kind.TEXT)
     if call["column"] or not table.rows:
-        return str(call["column"] or texts[0])
-    return table.whole(texts).structure_column(None, registry)
+        return str(call["column"] or names[0])
+    return table.whole(names).structure_column(None, registry)
+
+
+def _is_appended(name: str) -> bool:
+    """The user's own column comes before what an earlier node made of it."""
+    return bool(re.fullmatch(APPENDED_SMILES, name))

@@ -5,11 +5,13 @@ from typing import Any
 
 from molgauge import MolgaugeError, Registry
 from molgauge_knime.controls.conditions import conditions
+from molgauge_knime.controls.models import property_entries
+from molgauge_knime.controls.options import listed
 from molgauge_knime.controls.structures import STRUCTURES, pick_structures, structures
 from molgauge_knime.kit import Call, Choice, Column, Kind, ManyColumns, Port, Section, Table, Value
 
 AS_NAMED = "as the column is named"
-MEASURED = Port("Measurements", "A table with structures and their measured values.")
+MEASURED = Port("Measurements", "A table with structures or names, and their measured values.")
 
 MEASURED_KINDS = (Kind.NUMBER, Kind.TEXT)
 _PICKED = "A column named after a property, such as `boiling_point_K`, is picked automatically."
@@ -26,15 +28,18 @@ def target_controls(registry: Registry, several: bool = False) -> Section:
         section["target"] = Column(
             "Target column", f"The measurements. {_PICKED}", kinds=MEASURED_KINDS
         )
+    named = "As the column is named", "A name that is no known property makes one of your own."
     section["property"] = Choice(
         "Property",
-        "What the target holds. A name that is no known property makes a property of your own.",
+        "What the target holds.",
         AS_NAMED,
-        choices=[AS_NAMED, *registry.properties],
+        choices={AS_NAMED: named, **property_entries(registry.properties.values())},
     )
     order = "in the order of the table's columns, separated by `;`."
     each = f" For several targets, give one unit, or one for each, {order}" * several
-    section["unit"] = Value("Unit", f"The target's unit, such as °C, if not the property's.{each}")
+    section["unit"] = Value(
+        "Unit of the measurements", f"Such as °C, if it is not the property's own.{each}"
+    )
     if several:
         section["properties"] = Value(
             "Properties of several targets",
@@ -61,7 +66,7 @@ def pick_targets(
     return {
         "target": _columns(call, table),
         "properties": _properties(call),
-        "unit": _split(call["unit"]),
+        "unit": listed(call["unit"]),
     }
 
 
@@ -92,8 +97,4 @@ def _columns(call: Call, table: Table) -> list[str]:
 
 def _properties(call: Call) -> list[str]:
     chosen = [] if call["property"] == AS_NAMED else [call["property"]]
-    return _split(call.settings.get("properties", "")) or chosen
-
-
-def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.split(";")] if text.strip() else []
+    return listed(call.settings.get("properties", "")) or chosen

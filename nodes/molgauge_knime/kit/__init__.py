@@ -2,10 +2,12 @@
 
 from molgauge_knime.kit.models import ModelSpec
 from molgauge_knime.kit.node import Call, Cancelled, Category, Node, Port, view_of
+from molgauge_knime.kit.rules import AnyOf, Connected, Is, IsNot, Rule
 from molgauge_knime.kit.settings import (
     Choice,
     Column,
     Dialog,
+    Entries,
     FilePath,
     Lines,
     ManyColumns,
@@ -13,10 +15,15 @@ from molgauge_knime.kit.settings import (
     Setting,
     Ticks,
     Value,
+    advanced,
+    capitalised,
+    only_when,
+    titled,
 )
 from molgauge_knime.kit.tables import Appended, Columns, Kind, Table
 
 __all__ = [
+    "AnyOf",
     "Appended",
     "Call",
     "Cancelled",
@@ -24,18 +31,27 @@ __all__ = [
     "Choice",
     "Column",
     "Columns",
+    "Connected",
     "Dialog",
+    "Entries",
     "FilePath",
+    "Is",
+    "IsNot",
     "Kind",
     "Lines",
     "ManyColumns",
     "ModelSpec",
     "Node",
     "Port",
+    "Rule",
     "Section",
     "Setting",
     "Table",
     "Ticks",
     "Value",
+    "advanced",
+    "capitalised",
+    "only_when",
+    "titled",
     "view_of",
 ]

@@ -1,14 +1,17 @@
 """The class that every node derives from."""
 
 import inspect
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from molgauge import MolgaugeError, Progress, Registry, Workers
+from molgauge_knime.kit.rules import holds
 from molgauge_knime.kit.settings import Column, Dialog, ManyColumns, Setting
 from molgauge_knime.kit.tables import Table
 lazy from molgauge import report
@@ -20,7 +23,7 @@ class Category(Enum):
     PREDICT = "Predict properties with the models that come with molgauge and its plugins."
     TRAIN = "Fit estimators to your own measurements, and use, keep and inspect the models."
     VALIDATE = "Check measurements, validate a model, and compare estimators."
-    STRUCTURES = "Describe and enumerate structures."
+    STRUCTURES = "Find, describe and enumerate structures."
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class Port:
     """An input that the user may add. Without it the node gets None."""
     many: bool = False
     """An input that the user may add any number of times. The node gets a list."""
+    structures: str = "$^"
+    """For an output, a pattern for the names of the new columns that hold SMILES."""
+
+    def holds_structures(self, name: str) -> bool:
+        return bool(re.fullmatch(self.structures, name))
 
 
 class Cancelled(BaseException):
@@ -47,6 +55,8 @@ class Call:
     settings: dict[str, Any]
     """By key. What `configure` writes here is saved, which is how a column gets picked."""
     progress: Progress = Workers.progress
+    data_folder: Path | None = None
+    """The workflow's own, which KNIME names only for `execute`."""
     warnings: list[str] = field(default_factory=list)
     variables: dict[str, int | float | str] = field(default_factory=dict)
     """Flow variables for later nodes, which get the prefix `molgauge_`."""
@@ -60,9 +70,9 @@ class Call:
         return Workers(self.settings.get("jobs") or None, self.progress, scheduler or None)
 
 
-def view_of(result: Any) -> str:
-    """The host's report. It is slow to import, and only an execution needs it."""
-    return report(result)
+def view_of(result: Any) -> Callable[[], str]:
+    """Draws the host's report when it is called, which is after the tables are written."""
+    return partial(report, result)
 
 
 class Node(ABC):
@@ -70,7 +80,7 @@ class Node(ABC):
 
     Both steps return one item for each output port. A table is `Appended` or new `Columns`,
     without rows in `configure`, or None if its columns cannot be known yet. A model is a
-    `ModelSpec` in `configure`. `execute` adds the view's HTML at the end, if there is a view.
+    `ModelSpec` in `configure`. `execute` ends with a function that gives the view's HTML, if any.
     """
 
     id: str
@@ -83,6 +93,10 @@ class Node(ABC):
     inputs: tuple[Port, ...] = ()
     outputs: tuple[Port, ...] = ()
     view: Port | None = None
+    keywords: tuple[str, ...] = ()
+    """Further words by which a search of the node repository finds it."""
+    added_sections: Mapping[str, str] = frozendict()
+    """Sections that the node did not always have, each with the version that added it."""
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
@@ -115,11 +129,19 @@ class Node(ABC):
         """The input whose columns the dialog offers."""
         return [port.model for port in self.inputs].index(False)
 
+    def in_effect(self, settings: Mapping[str, Any], inputs: Sequence[Any]) -> dict[str, Any]:
+        """The settings, with those that the dialog hides at their defaults."""
+        ports = zip(self.inputs, inputs, strict=True)
+        connected = [port.name for port, given in ports if given is not None]
+        return {
+            key: settings[key] if all(holds(r, settings, connected) for r in s.when) else s.default
+            for key, s in self.settings.items()
+        }
+
     def check_columns(self, call: Call, inputs: Sequence[Any]) -> None:
         """A dialog offers only fitting columns, but the table may have changed since."""
         for key, setting in self.settings.items():
-            is_shown = not setting.when or call[setting.when[0]] in setting.when[1]
-            if isinstance(setting, Column | ManyColumns) and call[key] and is_shown:
+            if isinstance(setting, Column | ManyColumns) and call[key]:
                 table: Table = inputs[self.table_port]
                 for name in call[key] if isinstance(setting, ManyColumns) else [call[key]]:
                     if name not in table.kinds:

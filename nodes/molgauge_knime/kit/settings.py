@@ -1,11 +1,15 @@
 """The controls of a dialog. A setting's key and its section's title are saved in workflows."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
+from molgauge_knime.kit.rules import Rule
 from molgauge_knime.kit.tables import Kind
+
+type Entries = Mapping[str, tuple[str, str]]
+"""What can be chosen: for each value that is saved, the title and the description to show."""
 
 
 @dataclass(frozen=True)
@@ -16,8 +20,10 @@ class Setting:
     default: Any = ""
     _: KW_ONLY
     advanced: bool = False
-    when: tuple[str, Sequence[str]] | None = None
-    """It is shown only while that drop-down of its section has one of those values."""
+    when: tuple[Rule, ...] = ()
+    """It applies only while all of these hold."""
+    before: tuple[str, Any] | None = None
+    """The version that added it, and its value in older workflows if that is not the default."""
 
 
 @dataclass(frozen=True)
@@ -32,23 +38,28 @@ class Lines(Setting):
     """Several lines of text."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class FilePath(Setting):
     """A path on this computer, which need not exist."""
+
+    extension: str
+    to_write: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Setting):
-    """A drop-down. A function is given what is known of each input, which may be None."""
+    """A drop-down."""
 
-    choices: Sequence[str] | Callable[..., Sequence[str]]
+    choices: Entries
+    more: Callable[..., Entries] | None = None
+    """Further choices, from what is known of each input, which may be None."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ticks(Setting):
     """Any number of the choices."""
 
-    choices: Mapping[str, str]
-    """The description of each."""
+    choices: Entries
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,5 +78,24 @@ class ManyColumns(Setting):
 
 type Section = dict[str, Setting]
 type Dialog = dict[str, Section]
-"""Sections by title. A workflow saved before a setting was added loads with its default,
-but one saved before a section was added does not load."""
+"""Sections by title. A workflow saved before a setting was added loads with its default.
+One saved before a section was added loads only if `Node.added_sections` names that section."""
+
+
+def only_when(section: Section, *rules: Rule) -> Section:
+    """The same controls, which apply only while these rules hold as well."""
+    return {key: replace(each, when=(*each.when, *rules)) for key, each in section.items()}
+
+
+def advanced(section: Section) -> Section:
+    return {key: replace(each, advanced=True) for key, each in section.items()}
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other capitals alone."""
+    return words[:1].upper() + words[1:]
+
+
+def titled(name: str) -> str:
+    """A title for something that declares none."""
+    return capitalised(name.replace("_", " ").replace("-", " "))

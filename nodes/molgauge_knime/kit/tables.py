@@ -1,7 +1,7 @@
 """Tables as nodes see them: Arrow batches, of which only the columns in use become Python."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from itertools import chain, islice
@@ -37,16 +37,23 @@ class Table:
     def names(self, *kinds: Kind) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]
 
-    def row_ids(self) -> list[str]:
-        return [each for batch in self.batches() for each in batch.column(0).to_pylist()]
+    def only(self, kind: Kind) -> Table:
+        return replace(self, kinds=dict.fromkeys(self.names(kind), kind))
+
+    def with_row_ids(self, columns: Columns) -> Columns:
+        """New columns, whose `row` counts this table's rows from 1, with the id of each."""
+        ids = [each for batch in self.batches() for each in batch.column(0).to_pylist()]
+        return {"row_id": np.array(ids, object)[columns["row"] - 1], **columns}
 
     def whole(self, names: Iterable[str] | None = None) -> InputTable:
         """The table, or some of its columns, as the host reads it."""
         return InputTable(range(self.rows), list(names or self.kinds), self._cells)
 
     def in_batches(self) -> Iterator[InputTable]:
+        """Without the columns of other types, which Python may be unable to read."""
+        names = self.names(Kind.STRUCTURE, Kind.TEXT, Kind.NUMBER)
         for batch in self.batches():
-            yield Table(self.kinds, len(batch), partial(list, [batch])).whole()
+            yield Table(self.kinds, len(batch), partial(list, [batch])).whole(names)
 
     def _cells(self, name: str, most: int | None) -> list[Any]:
         chunks = (chunk for batch in self.batches() for chunk in batch[name].chunks)

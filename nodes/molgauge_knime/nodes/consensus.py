@@ -4,10 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from molgauge import CONSENSUS_RULES, Consensus, Model
-from molgauge_knime.controls.conditions import ROW_CONTROLS, predictions
-from molgauge_knime.controls.models import chosen_property, property_choice, shipping_estimators
+from molgauge_knime.controls.conditions import ROW_CONTROLS
+from molgauge_knime.controls.models import (
+    chosen_property,
+    estimator_entries,
+    property_choice,
+    shipping_estimators,
+)
 from molgauge_knime.controls.options import JOBS
-from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
+from molgauge_knime.controls.results import PREDICTIONS_VIEW, REPORTING
+from molgauge_knime.controls.running import predictions
+from molgauge_knime.controls.structures import (
+    APPENDED_SMILES,
+    MOLECULES,
+    STRUCTURES,
+    pick_structures,
+)
 from molgauge_knime.kit import (
     Appended,
     Call,
@@ -23,8 +35,7 @@ from molgauge_knime.kit import (
 
 _RULE = Choice(
     "Rule",
-    "CM0 is the mean of all models, and CM1 of those that qualify for the molecule. "
-    "CM2 weights those by their errors on its neighbours, and CM3 takes the best of them.",
+    "How the models' answers are combined for each molecule.",
     Consensus.DEFAULT_RULE,
     choices=CONSENSUS_RULES,
 )
@@ -36,22 +47,27 @@ class ConsensusPredictor(Node):
     Tick shipped models, add a port for each model of your own, or both.
     """
 
-    id, name = "consensus", "Consensus"
+    id, name = "consensus", "Consensus Predictor"
     role, category, icon = "Predictor", Category.PREDICT, "consensus"
-    inputs = (MOLECULES, Port("Models", "From Learners or Model Readers.", model=True, many=True))
+    inputs = (MOLECULES, Port("Models", "From Learners or files.", model=True, many=True))
     outputs = (
-        Port("Predictions", "The columns of a Predictor, and each model's `_value` and `_share`."),
+        Port(
+            "Predictions",
+            "The columns of a Predictor, and each model's `_value` and `_share`.",
+            structures=APPENDED_SMILES,
+        ),
     )
+    view = PREDICTIONS_VIEW
 
     def dialog(self) -> Dialog:
-        estimators = self.registry.estimators
-        titles = {name: estimators[name].title for name in shipping_estimators(self.registry)}
+        titles = estimator_entries(self.registry, shipping_estimators(self.registry))
         return {
             "Input": STRUCTURES,
             "Consensus": {
                 "estimators": Ticks("Shipped models", "Whose to include.", [], choices=titles),
                 "property": property_choice(self.registry),
                 "consensus_rule": _RULE,
+                **REPORTING,
                 **JOBS,
             },
             "Conditions": ROW_CONTROLS,
@@ -63,7 +79,7 @@ class ConsensusPredictor(Node):
         return [Appended(table, [consensus.empty().columns(table.kinds)])]
 
     def execute(self, call: Call, table: Table, models: Sequence[Model] = ()) -> list[Any]:
-        return [Appended(table, predictions(call, table, self._consensus(call, models)))]
+        return predictions(call, table, self._consensus(call, models))
 
     def _consensus(self, call: Call, models: Sequence[Model]) -> Consensus:
         shipped = [self.registry.estimator(name).id for name in call["estimators"]]

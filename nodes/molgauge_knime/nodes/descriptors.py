@@ -4,10 +4,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from molgauge import Describer, Verdict
-from molgauge_knime.controls.conditions import FRACTIONS, run
+from molgauge_knime.controls.conditions import FRACTIONS
 from molgauge_knime.controls.options import JOBS
+from molgauge_knime.controls.running import run
 from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
-from molgauge_knime.kit import Appended, Call, Category, Columns, Dialog, Node, Port, Table, Ticks
+from molgauge_knime.kit import (
+    Appended,
+    Call,
+    Category,
+    Columns,
+    Dialog,
+    Entries,
+    Node,
+    Port,
+    Table,
+    Ticks,
+    titled,
+)
 
 
 class DescriptorCalculator(Node):
@@ -23,15 +36,19 @@ class DescriptorCalculator(Node):
     outputs = (Port("Descriptors", "The same rows and columns, and one for each descriptor."),)
 
     def dialog(self) -> Dialog:
-        descriptors = self.registry.descriptors
-        groups = dict.fromkeys(group for each in descriptors.values() for group in each.groups)
-        sizes = {group: f"{len(descriptors.expand([group]))} descriptors" for group in groups}
-        singles = {name: each.description for name, each in descriptors.items()}
+        singles = {name: (name, d.description) for name, d in self.registry.descriptors.items()}
         return {
             "Input": STRUCTURES | FRACTIONS,
             "Descriptors": {
-                "groups": Ticks("Groups", "Whole groups of descriptors.", ["fast"], choices=sizes),
-                "descriptors": Ticks("Descriptors", "Single ones, as well.", [], choices=singles),
+                "groups": Ticks(
+                    "Groups of descriptors",
+                    "Each is appended whole.",
+                    ["fast"],
+                    choices=self._groups(),
+                ),
+                "descriptors": Ticks(
+                    "Single descriptors", "Besides the groups.", [], choices=singles
+                ),
                 **JOBS,
             },
         }
@@ -42,6 +59,14 @@ class DescriptorCalculator(Node):
 
     def execute(self, call: Call, table: Table) -> list[Any]:
         return [Appended(table, _stream(call, table, self._describer(call)))]
+
+    def _groups(self) -> Entries:
+        descriptors, entries = self.registry.descriptors, {}
+        for group in dict.fromkeys([*each.groups for each in descriptors.values()]):
+            names = descriptors.expand([group])
+            examples = ", ".join(f"`{name}`" for name in names[:3])
+            entries[group] = f"{titled(group)} ({len(names)})", f"Such as {examples}."
+        return entries
 
     def _describer(self, call: Call) -> Describer:
         return Describer([*call["groups"], *call["descriptors"]], registry=self.registry)

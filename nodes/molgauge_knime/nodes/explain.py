@@ -2,29 +2,36 @@
 
 from typing import Any
 
-import numpy as np
-
 from molgauge import Explainer, Explanation, Model, Predictor
-from molgauge_knime.controls.conditions import ROW_CONTROLS, report_tally, run
+from molgauge_knime.controls.conditions import ROW_CONTROLS
 from molgauge_knime.controls.models import (
+    OWN_MODEL,
     chosen_property,
     chosen_shipped,
     property_choice,
     shipped_choice,
 )
 from molgauge_knime.controls.options import JOBS
-from molgauge_knime.controls.structures import MOLECULES, STRUCTURES, pick_structures
+from molgauge_knime.controls.running import report_tally, run
+from molgauge_knime.controls.structures import (
+    APPENDED_SMILES,
+    MOLECULES,
+    STRUCTURES,
+    pick_structures,
+)
 from molgauge_knime.kit import (
     Appended,
     Call,
     Category,
     Columns,
+    Connected,
     Dialog,
     ModelSpec,
     Node,
     Port,
     Table,
     Value,
+    only_when,
     view_of,
 )
 
@@ -36,11 +43,15 @@ class Explain(Node):
     measured molecules. To explain a model of your own, add the model port.
     """
 
-    id, name = "explain", "Explain"
+    id, name = "explain", "Prediction Explainer"
     role, category, icon = "Visualizer", Category.PREDICT, "explain"
-    inputs = (MOLECULES, Port("Model", "In place of a shipped one.", model=True, optional=True))
+    inputs = (MOLECULES, OWN_MODEL)
     outputs = (
-        Port("Predictions", "The same rows and columns, and those of a Predictor."),
+        Port(
+            "Predictions",
+            "The same rows and columns, and those of a Predictor.",
+            structures=APPENDED_SMILES,
+        ),
         Port(
             "Contributions",
             "A row for each atom and one for the baseline, which add up to the prediction. "
@@ -50,14 +61,20 @@ class Explain(Node):
     view = Port("Explanations", "The first 50 rows, drawn with their atoms' contributions.")
 
     def dialog(self) -> Dialog:
-        how_many = "How many of the nearest measured molecules the view shows."
+        how_many = "How many the view shows."
         return {
             "Input": STRUCTURES,
             "Explanation": {
                 "property": property_choice(self.registry),
-                "estimator": shipped_choice(self.registry),
+                **only_when(
+                    {"estimator": shipped_choice(self.registry)}, Connected(OWN_MODEL.name, False)
+                ),
                 "neighbours": Value(
-                    "Neighbours", how_many, Explainer.NEIGHBOURS, 0, Predictor.MOST_NEIGHBOURS
+                    "Nearest measured molecules",
+                    how_many,
+                    Explainer.NEIGHBOURS,
+                    0,
+                    Predictor.MOST_NEIGHBOURS,
                 ),
                 **JOBS,
             },
@@ -89,5 +106,4 @@ class Explain(Node):
 
 
 def _contributions(table: Table, found: list[Explanation]) -> Columns:
-    columns = Explanation.contributions(found)
-    return {"row_id": np.array(table.row_ids(), object)[columns["row"] - 1], **columns}
+    return table.with_row_ids(Explanation.contributions(found))

@@ -14,7 +14,7 @@ from molgauge import (
     plan_training,
     train,
 )
-from molgauge_knime.controls.conditions import CONDITION_CONTROLS
+from molgauge_knime.controls.conditions import MEASURED_AT
 from molgauge_knime.controls.models import estimator_choice
 from molgauge_knime.controls.options import JOBS, SEED, option_controls, option_lines, options
 from molgauge_knime.controls.targets import MEASURED, data_arguments, pick_targets, target_controls
@@ -42,8 +42,9 @@ _START = Port(
 class _Learning(Node):
     role, category, icon = "Learner", Category.TRAIN, "learner"
     inputs: tuple[Port, ...] = (MEASURED, _START)
-    outputs = (Port("Model", "For a Model Predictor or a Model Writer.", model=True), SCORES)
+    outputs = (Port("Model", "For a Predictor, or to save or inspect.", model=True), SCORES)
     view = FIT_VIEW
+    added_sections = frozendict(Conditions="0.2.0")
 
     @abstractmethod
     def controls(self) -> Section: ...
@@ -53,8 +54,9 @@ class _Learning(Node):
 
     def dialog(self) -> Dialog:
         return {
-            "Input": target_controls(self.registry, several=True) | CONDITION_CONTROLS,
+            "Input": target_controls(self.registry, several=True),
             "Training": {**self.controls(), **SEED, **JOBS},
+            "Conditions": MEASURED_AT,
         }
 
     def configure(self, call: Call, table: Table, start: ModelSpec | None = None) -> list[Any]:
@@ -91,12 +93,14 @@ class Learner(_Learning):
     their own. A published method that learns nothing is calibrated on your measurements.
     """
 
-    id, name = "learner", "Learner"
+    id, name = "learner", "Property Model Learner"
 
     def controls(self) -> Section:
         return {
             "estimator": estimator_choice(self.registry),
-            **option_lines("The estimator's options, which its own Learner describes."),
+            **option_lines(
+                "The estimator's options, which its own Learner describes.", advanced=False
+            ),
         }
 
     def chosen(self, call: Call) -> type[Estimator]:
@@ -106,14 +110,14 @@ class Learner(_Learning):
 class EstimatorLearner(_Learning):
     def __init__(self, registry: Registry, estimator: type[Estimator]) -> None:
         super().__init__(registry)
-        self.estimator = estimator
-        self.id, self.name = f"learner.{estimator.id}", f"{estimator.title} Learner"
+        self.estimator, self.keywords = estimator, (estimator.id,)
+        self.id, self.name = f"learner.{estimator.id}", f"{estimator.title} Learner (molgauge)"
         if not issubclass(estimator, Adaptable):
             self.inputs = (MEASURED,)
 
     @property
     def description(self) -> str:
-        summary = f"Fits the estimator {self.estimator.id} to your measurements."
+        summary = "Fits this estimator to your measurements."
         return f"{summary}\n\n{self.estimator.description()}"
 
     def controls(self) -> Section:

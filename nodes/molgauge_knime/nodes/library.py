@@ -1,5 +1,6 @@
 """The Virtual Library node."""
 
+from dataclasses import replace
 from typing import Any
 
 from molgauge import Library
@@ -17,7 +18,11 @@ class VirtualLibrary(Node):
     role, category, icon = "Manipulator", Category.STRUCTURES, "library"
     inputs = (Port("Substituents", "One a row, such as `*OC`; `[*:2]OC` for position 2 only."),)
     outputs = (
-        Port("Products", "Each as `smiles`, with its substituents as `R1`, `R2` and so on."),
+        Port(
+            "Products",
+            "Each as `smiles`, with its substituents as `R1`, `R2` and so on.",
+            structures=r"smiles|R\d+",
+        ),
     )
     view = Port(
         "First products", "The first 48, drawn, to check the scaffold and the substituents."
@@ -25,17 +30,26 @@ class VirtualLibrary(Node):
 
     def dialog(self) -> Dialog:
         scaffold = Value(
-            "Scaffold",
+            "Scaffold (SMILES)",
             "The SMILES of a molecule or a repeat unit, its positions marked `[*:1]`, `[*:2]` "
             "and so on.",
         )
         at_most = Value(
-            "Positions at once",
+            "Most positions substituted at once",
             "Substitute up to so many, and leave hydrogen on the rest; 0 substitutes all.",
             0,
             minimum=0,
         )
-        return {"Input": STRUCTURES, "Library": {"scaffold": scaffold, "at_most": at_most}}
+        return {
+            "Input": {
+                "column": replace(
+                    STRUCTURES["column"],
+                    label="Substituent column",
+                    help="SMILES with one `*` each. Left empty, it is picked automatically.",
+                )
+            },
+            "Library": {"scaffold": scaffold, "at_most": at_most},
+        }
 
     def configure(self, call: Call, table: Table) -> list[Any]:
         pick_structures(call, table)

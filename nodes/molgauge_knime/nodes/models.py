@@ -1,10 +1,9 @@
-"""The nodes that read, write and inspect models."""
+"""The node that inspects a model, and the scores that it shares with the Learners."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from molgauge import Model, MolgaugeError, Shipped, load_model, unknown
+from molgauge import Model, unknown
 from molgauge.tables import record_columns
 from molgauge_knime.controls.models import MODEL
 from molgauge_knime.kit import (
@@ -13,11 +12,11 @@ from molgauge_knime.kit import (
     Choice,
     Columns,
     Dialog,
-    FilePath,
+    Entries,
     ModelSpec,
     Node,
     Port,
-    Value,
+    titled,
     view_of,
 )
 from molgauge_knime.kit.models import TYPES
@@ -27,7 +26,7 @@ SCORES = Port("Scores", "For each property, the errors on rows held out in train
 
 _SCORES = {"property": str, "unit": str, "rows": int, "answered": float}
 _ROWS = {"property": str, "smiles": str, "measured": float, "held_out": float}
-_FILE, _FIRST = "a file", "the first"
+_FIRST = "the first"
 
 
 def scores(model: Model | None = None) -> Columns:
@@ -39,94 +38,13 @@ def scores(model: Model | None = None) -> Columns:
     return record_columns(_SCORES | {"MAE": float, "RMSE": float}, records)
 
 
-class ModelReader(Node):
-    """Reads a model file, or gives one of the models that come with molgauge.
-
-    The files are those of the Model Writer, of `molgauge train` and of Python.
-    Reading one never runs code from it.
-    """
-
-    id, name = "model-reader", "Model Reader"
-    role, category, icon = "Source", Category.TRAIN, "reader"
-    outputs = (Port("Model", "For a Model Predictor, or for a Learner to adapt.", model=True),)
-
-    def dialog(self) -> Dialog:
-        source = Choice("Model", "A file, or a shipped model.", _FILE, choices=self._sources())
-        path = FilePath("File", "A `.molgauge` file.", when=("source", [_FILE]))
-        return {"Input": {"source": source, "path": path}}
-
-    def configure(self, call: Call) -> list[Any]:
-        return [ModelSpec.of(self._model(call))]
-
-    def execute(self, call: Call) -> list[Any]:
-        return [self._model(call)]
-
-    def _shipped(self) -> dict[str, Shipped]:
-        """By a name that starts with the estimator, as two plugins may name files alike."""
-        found: dict[str, Shipped] = {}
-        for each in self.registry.shipped:
-            estimator, stem = each.card.estimator, each.name
-            found.setdefault(stem if stem.startswith(estimator) else f"{estimator}-{stem}", each)
-        return found
-
-    def _sources(self) -> list[str]:
-        return [_FILE, *self._shipped()]
-
-    def _model(self, call: Call) -> Model:
-        if call["source"] == _FILE:
-            return load_model(_path(call))
-        if call["source"] not in self._sources():
-            raise unknown("shipped model", call["source"], self._shipped())
-        return self._shipped()[call["source"]].model
-
-
-class ModelWriter(Node):
-    """Saves a model as a file.
-
-    The Model Reader, `molgauge predict -m` and `molgauge.load_model` all read it.
-    """
-
-    id, name = "model-writer", "Model Writer"
-    role, category, icon = "Sink", Category.TRAIN, "writer"
-    inputs = (MODEL,)
-
-    def dialog(self) -> Dialog:
-        return {
-            "Output": {
-                "path": FilePath("File", "Its name ends in `.molgauge`, which is added if absent."),
-                "overwrite": Value("Overwrite", "Replace the file if it exists.", False),
-            }
-        }
-
-    def configure(self, call: Call, model: ModelSpec) -> list[Any]:
-        self._destination(call)
-        return []
-
-    def execute(self, call: Call, model: Model) -> list[Any]:
-        path = self._destination(call)
-        model.save(path)
-        call.variables["model_file"] = str(path)
-        return []
-
-    def _destination(self, call: Call) -> Path:
-        path = _path(call)
-        if path.is_dir():
-            raise MolgaugeError(f"{path} is a folder; name a file in it")
-        path = path if path.suffix == ".molgauge" else path.with_name(f"{path.name}.molgauge")
-        if not path.parent.is_dir():
-            raise MolgaugeError(f"no such folder: {path.parent}")
-        if path.exists() and not call["overwrite"]:
-            raise MolgaugeError(f"{path} exists; tick Overwrite, or choose another name")
-        return path
-
-
 class ModelInspector(Node):
     """Gives a model's equation, its other diagnostics and its training rows as tables.
 
     What there is depends on the estimator, so the columns are known once the model is trained.
     """
 
-    id, name = "model-inspector", "Model Inspector"
+    id, name = "model-inspector", "Property Model Inspector"
     role, category, icon = "Visualizer", Category.TRAIN, "inspector"
     inputs = (MODEL,)
     outputs = (
@@ -135,16 +53,22 @@ class ModelInspector(Node):
             "Training rows",
             "The measurements that the model carries, each with what was predicted when it was "
             "held out and with diagnostics such as its leverage.",
+            structures="smiles",
         ),
         SCORES,
     )
     view = FIT_VIEW
 
     def dialog(self) -> Dialog:
-        def offered(model: ModelSpec | None) -> list[str]:
-            return [_FIRST, *((model and model.tables) or ())]
+        def offered(model: ModelSpec | None) -> Entries:
+            tables = (model and model.tables) or {}
+            return {
+                n: (titled(n), f"Its columns: {', '.join(each)}.") for n, each in tables.items()
+            }
 
-        which = Choice("Table", "Which of the estimator's tables.", _FIRST, choices=offered)
+        first = {_FIRST: ("The first", "The estimator's main table.")}
+        how = "What the first output holds."
+        which = Choice("Diagnostic table", how, _FIRST, choices=first, more=offered)
         return {"Output": {"table": which}}
 
     def configure(self, call: Call, model: ModelSpec) -> list[Any]:
@@ -185,12 +109,3 @@ def _rows(model: ModelSpec) -> dict[str, type]:
 
 def _records(table: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
-
-
-def _path(call: Call) -> Path:
-    if not call["path"]:
-        raise MolgaugeError("choose a file")
-    path = Path(call["path"]).expanduser()
-    if not path.is_absolute():
-        raise MolgaugeError(f"give the whole path of {path}: KNIME has no current folder")
-    return path

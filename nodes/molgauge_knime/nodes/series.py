@@ -11,6 +11,7 @@ from molgauge_knime.kit import (
     Choice,
     Column,
     Dialog,
+    Is,
     Node,
     Port,
     Table,
@@ -18,7 +19,12 @@ from molgauge_knime.kit import (
     view_of,
 )
 
-_OWN, _SHARED, _GIVEN = _LIMITS = "fitted to each series", "fitted to all series", "given"
+_OWN, _SHARED, _GIVEN = "fitted to each series", "fitted to all series", "given"
+_LIMITS = {
+    _OWN: ("Fitted to each series", "Each series tends to a limit of its own."),
+    _SHARED: ("Fitted to all series", "They tend to one limit, as with a shared repeating unit."),
+    _GIVEN: ("Given", "You know it, from the polymer."),
+}
 
 
 class HomologousSeries(Node):
@@ -42,18 +48,18 @@ class HomologousSeries(Node):
         several = "Each row's series, if there are several."
         return {
             "Input": {
-                "target": Column("Target column", "The refractive indices.", kinds=kinds),
+                "target": Column("Refractive index column", "The measurements.", kinds=kinds),
                 "repeats": Column("Repeats column", "The number of repeating units.", kinds=kinds),
                 "group": Column("Series column", several, kinds=kinds, optional=True),
             },
             "Fit": {
-                "limit_from": Choice("Limit", how, _OWN, choices=_LIMITS),
+                "limit_from": Choice("Limit of the infinite chain", how, _OWN, choices=_LIMITS),
                 "limit": Value(
                     "Given limit",
-                    "If it is known.",
+                    "The refractive index of the infinite chain.",
                     1.5,
                     *SeriesFit.POSSIBLE,
-                    when=("limit_from", [_GIVEN]),
+                    when=(Is("limit_from", [_GIVEN]),),
                 ),
             },
         }

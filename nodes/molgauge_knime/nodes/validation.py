@@ -15,8 +15,8 @@ from molgauge.validation import (
     evaluate,
     scored_property,
 )
-from molgauge_knime.controls.conditions import CONDITION_CONTROLS
-from molgauge_knime.controls.models import AUTOMATIC, estimator_choice
+from molgauge_knime.controls.conditions import MEASURED_AT
+from molgauge_knime.controls.models import AUTOMATIC, estimator_choice, estimator_entries
 from molgauge_knime.controls.options import JOBS, SEED, option_lines, options, options_by_estimator
 from molgauge_knime.controls.splits import SPLIT, split_arguments
 from molgauge_knime.controls.targets import (
@@ -31,6 +31,7 @@ from molgauge_knime.kit import (
     Call,
     Category,
     Choice,
+    Connected,
     Dialog,
     ModelSpec,
     Node,
@@ -38,6 +39,7 @@ from molgauge_knime.kit import (
     Table,
     Ticks,
     Value,
+    only_when,
     view_of,
 )
 
@@ -45,6 +47,7 @@ _FITTED = Port(
     "Model", "A fitted model, to use in place of training an estimator.", model=True, optional=True
 )
 _OPTIONS = option_lines("The estimator's options, which its own Learner describes.")
+_TO_TRAIN = Connected(_FITTED.name, wanted=False)
 _USUAL = -1
 
 
@@ -78,6 +81,7 @@ class DataAudit(_Study):
     """
 
     id, name, icon = "data-audit", "Data Audit", "audit"
+    added_sections = frozendict(Conditions="0.2.0")
     outputs = (
         Port(
             "Audit",
@@ -88,26 +92,28 @@ class DataAudit(_Study):
     view = Port("Report", "The suspect rows, drawn, the worst first.")
 
     def dialog(self) -> Dialog:
+        usual = "The default estimator or, for a small table, its shipped model if that is closer."
         judge = Choice(
             "Estimator",
-            f"What learns from the other rows. *{AUTOMATIC.title()}* is the default estimator or, "
-            "for a small table, its shipped model if that comes closer.",
+            "What learns from the other rows.",
             AUTOMATIC,
-            choices=[AUTOMATIC, *self.registry.estimators],
+            choices={AUTOMATIC: ("Automatic", usual), **estimator_entries(self.registry)},
+            when=(_TO_TRAIN,),
         )
         return {
-            "Input": target_controls(self.registry) | CONDITION_CONTROLS,
+            "Input": target_controls(self.registry),
             "Audit": {"estimator": judge, **_OPTIONS, **SEED, **JOBS},
+            "Conditions": MEASURED_AT,
         }
 
     def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:
         self.stem(call, table, model)
-        if not model and call["estimator"] != AUTOMATIC:
+        if call["estimator"] != AUTOMATIC:
             self.check_options(call["estimator"], options(call, {}))
         return [Appended(table, [Audit.empty_columns(table.kinds)])]
 
     def execute(self, call: Call, table: Table, model: Model | None = None) -> list[Any]:
-        estimator = None if model or call["estimator"] == AUTOMATIC else call["estimator"]
+        estimator = None if call["estimator"] == AUTOMATIC else call["estimator"]
         arguments = self.arguments(call, table)
         result = audit(**arguments, model=model, estimator=estimator, options=options(call, {}))
         call.warnings += result.notes + [str(result)] * bool(len(result.suspects))
@@ -123,6 +129,7 @@ class EstimatorComparison(_Study):
     """
 
     id, name, icon = "estimator-comparison", "Estimator Comparison", "comparison"
+    added_sections = frozendict(Conditions="0.2.0")
     inputs = (MEASURED,)
     outputs = (
         Port(
@@ -134,12 +141,13 @@ class EstimatorComparison(_Study):
     view = Port("Report", "The ranking with its uncertainty, and each estimator's predictions.")
 
     def dialog(self) -> Dialog:
-        titles = {each.id: each.title for each in self.registry.estimators.values()}
+        titles = estimator_entries(self.registry)
         which = Ticks("Estimators", "With none ticked, all that apply.", [], choices=titles)
         whose = option_lines("Each name starts with its estimator, as in `graph-machine.hidden`.")
         return {
-            "Input": target_controls(self.registry) | CONDITION_CONTROLS,
+            "Input": target_controls(self.registry),
             "Comparison": {"estimators": which, **whose, **SPLIT, **SEED, **JOBS},
+            "Conditions": MEASURED_AT,
         }
 
     def configure(self, call: Call, table: Table) -> list[Any]:
@@ -167,7 +175,7 @@ class ModelValidator(_Study):
     are scored apart.
     """
 
-    id, name, icon = "model-validator", "Model Validator", "validator"
+    id, name, icon = "model-validator", "Property Model Validator", "validator"
     outputs = (
         Port("Rows", "The same rows and columns, with each prediction, residual and fold."),
         Port("Statistics", "Each statistic, on held-out rows and on training rows."),
@@ -177,17 +185,22 @@ class ModelValidator(_Study):
 
     def dialog(self) -> Dialog:
         permutations = Value(
-            "Permutations",
-            f"Shuffles for y-randomisation. {_USUAL} takes from 20 down to 3 for many rows.",
+            "Shuffles for y-randomisation",
+            f"0 leaves the test out, and {_USUAL} takes from 20 down to 3 for many rows.",
             _USUAL,
             minimum=_USUAL,
             maximum=MOST_PERMUTATIONS,
+            advanced=True,
         )
-        method = {"estimator": estimator_choice(self.registry), **_OPTIONS}
+        method = {
+            "estimator": estimator_choice(self.registry),
+            **SPLIT,
+            "permutations": permutations,
+        }
         return {
             "Input": target_controls(self.registry),
-            "Validation": {**method, **SPLIT, "permutations": permutations, **SEED, **JOBS},
-            "Conditions": CONDITION_CONTROLS,
+            "Validation": {**only_when(method, _TO_TRAIN), **_OPTIONS, **SEED, **JOBS},
+            "Conditions": MEASURED_AT,
         }
 
     def configure(self, call: Call, table: Table, model: ModelSpec | None = None) -> list[Any]:

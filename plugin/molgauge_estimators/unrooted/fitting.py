@@ -37,17 +37,44 @@ _REHEARSED, _REHEARSED_IN_EPOCH = 2000, 300
 
 @dataclass(frozen=True)
 class UnrootedOptions:
-    width: int = option(64, "Numbers that describe each atom", minimum=8, maximum=256)
-    rounds: int = option(3, "How many bonds away each atom sees", minimum=1, maximum=6)
-    epochs: int = option(_FROM_SCRATCH.epochs, "Passes over the rows", minimum=1, maximum=2000)
+    width: int = option(
+        64,
+        "Numbers that describe each atom",
+        minimum=8,
+        maximum=256,
+        title="Width of a network",
+        advanced=True,
+    )
+    rounds: int = option(
+        3,
+        "How many bonds away each atom sees",
+        minimum=1,
+        maximum=6,
+        title="Reach",
+        unit="bonds",
+        advanced=True,
+    )
+    epochs: int = option(
+        _FROM_SCRATCH.epochs,
+        "Passes over the rows",
+        minimum=1,
+        maximum=2000,
+        title="Passes over the rows",
+    )
     networks: int = option(
-        6, "Networks to average; each leaves out one fold of the rows", minimum=2, maximum=40
+        6,
+        "Networks to average; each leaves out one fold of the rows",
+        minimum=2,
+        maximum=40,
+        title="Networks to average",
     )
     distilled_width: int = option(
         0,
         "If not 0, they teach one network of this width, which predicts faster in their place",
         minimum=0,
         maximum=256,
+        title="Width of one distilled network",
+        advanced=True,
     )
 
 
