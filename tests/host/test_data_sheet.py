@@ -81,3 +81,17 @@ def test_the_command_writes_the_page_and_the_curves(tmp_path):
     table = pd.read_csv(curves)
     assert table["pred"].dropna().is_monotonic_decreasing
     assert table["measured"].notna().equals(table["pred"].isna())
+
+
+def test_the_index_falls_with_wavelength_through_its_measured_points(toluene):
+    curve = curve_of(toluene, "refractive_index", "wavelength")
+    assert (np.diff(curve.prediction.values) < 0).all()
+    assert curve.measured
+    for at, value, _ in (each for each in curve.measured if 400 <= each.at <= 1000):
+        assert np.interp(at, curve.at, curve.prediction.values) == pytest.approx(value, abs=0.01)
+
+
+def test_a_blend_of_gases_is_drawn_where_it_is_liquid():
+    blend = molgauge.data_sheet("propane + butane", "density", fractions="0.5;0.5")
+    assert curve_of(blend, "density").at[0] < -100
+    assert np.isnan(blend.liquid_range).all()

@@ -60,6 +60,8 @@ class Curve:
 
 
 def liquid_range(substances: Substances, conditions: Conditions, registry: Registry) -> LiquidRange:
+    """Of one row. For a blend, each is the lowest among its components."""
+    conditions = conditions.take(substances.row)
     pure = PureComponents(substances.components, conditions, registry, substances.mass_ratio)
 
     def celsius(name: str) -> float:
@@ -67,7 +69,7 @@ def liquid_range(substances: Substances, conditions: Conditions, registry: Regis
             default_route(registry, name)
         except MolgaugeError:
             return np.nan
-        return float(pure.best_known(name).values[0]) - ZERO_CELSIUS
+        return float(np.fmin.reduce(pure.best_known(name).values, initial=np.nan)) - ZERO_CELSIUS
 
     return LiquidRange(*map(celsius, ("melting_point", "boiling_point", "critical_temperature")))
 

@@ -33,6 +33,7 @@ class DataSheet:
     composition: str
     """Of a blend, such as `0.6;0.4 by mass`."""
     liquid_range: LiquidRange
+    """Of a pure substance."""
     curves: Sequence[Curve]
 
     MOST_ON_A_PAGE: ClassVar = 10
@@ -118,12 +119,13 @@ def data_sheet(
     row = replace(row, fractions=fractions or None)  # never the name of a column
     substances, results = row.substances(registry), predictor(row)
     is_pure = len(substances.components) == 1
-    liquid = liquid_range(substances, row.conditions, registry) if is_pure else LiquidRange()
+    liquid = liquid_range(substances, row.conditions, registry)
     mass = (substances.components.molar_mass * substances.mass_ratio)[0] if is_pure else np.nan
     found = curves(predictor, row, substances, liquid)
+    own = liquid if is_pure else LiquidRange()
     name = cell_title(substance) or results.structures[0] or ""
     composition = "" if is_pure or not fractions else f"{fractions} by {basis}"
-    return DataSheet(name, results, float(mass), composition, liquid, found)
+    return DataSheet(name, results, float(mass), composition, own, found)
 
 
 def _record(row: int, sheet: DataSheet, target: Property) -> dict[str, Any]:
