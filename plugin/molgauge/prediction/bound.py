@@ -164,7 +164,7 @@ class BoundModel:
         self, target: Property, molecules: Molecules, celsius: Floats
     ) -> Iterator[Flag]:
         if not target.polymers:
-            reason = f"{target.title} depends on the size of the molecule, so a polymer has none"
+            reason = "this property depends on the size of the molecule, so a polymer has none"
             yield Flag(molecules.is_polymer, REFUSED, reason)
         if not target.varies_with_temperature:
             return

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-lazy from matplotlib.ticker import LogLocator
 
 from molgauge.commands.data_sheet import Curve, DataSheet
 from molgauge.contract import TEMPERATURE, Verdict
@@ -12,7 +11,6 @@ from molgauge.prediction.readable import figure
 from molgauge.reports.canvas import BLUE, GREY, RED, dots, plot
 from molgauge.reports.drawings import inline_drawing
 from molgauge.reports.page import render
-from molgauge_structures import Floats
 
 
 def data_sheet_report(sheets: Sequence[DataSheet]) -> str:
@@ -46,7 +44,7 @@ def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
     x, y = (np.array([point[axis] for point in curve.measured]) for axis in (0, 1))
     dots(axes, x, y, RED, "measured")
     if curve.target.logarithmic:
-        _make_logarithmic(axes, line.values)
+        axes.set_yscale("log")
     for end in (line.low, line.high):  # the band of a far extrapolation would flatten the curve
         axes.update_datalim(np.column_stack([at, end])[is_trusted])
     axes.autoscale_view()
@@ -59,15 +57,6 @@ def _curve(axes: Any, curve: Curve, found: DataSheet) -> str:
     unit = f" ({curve.target.unit})" if curve.target.unit else ""
     axes.set(xlabel=f"{condition.name} ({condition.unit})", ylabel=curve.title + unit)
     return f"{curve.title} against {condition.name}."
-
-
-def _make_logarithmic(axes: Any, values: Floats) -> None:
-    """With plain numbers for ticks, and more of them where there are few decades."""
-    axes.set_yscale("log")
-    if np.nanmax(values) < 1000 * np.nanmin(values):
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.yaxis.set_major_formatter(lambda value, _: figure(value))
-    axes.yaxis.set_minor_formatter("")
 
 
 def _mark_phases(axes: Any, curve: Curve, found: DataSheet) -> None:
