@@ -186,7 +186,7 @@ class ModelValidator(_Study):
     def dialog(self) -> Dialog:
         permutations = Value(
             "Shuffles for y-randomisation",
-            f"0 leaves the test out, and {_USUAL} takes from 20 down to 3 for many rows.",
+            f"0 leaves the test out, and {_USUAL} takes up to 20, as the verdicts need.",
             _USUAL,
             minimum=_USUAL,
             maximum=MOST_PERMUTATIONS,
