@@ -65,8 +65,8 @@ FRACTIONS: Section = {
 BLENDS: Section = {
     **FRACTIONS,
     "fixed_fractions": Value(
-        "Fractions of every blend",
-        "In place of a column, such as `0.6;0.4`. A blend is written as `water + glycerol`.",
+        "Fractions of every blend (such as 0.6;0.4)",
+        "In place of a column. A blend is written as `water + glycerol`.",
         when=(Is("fractions", [""]),),
     ),
     "basis": Choice(

@@ -12,8 +12,8 @@ _PREFIX = "option_"  # so that no option can take the key of a node's own settin
 
 JOBS: Section = {
     "jobs": Value(
-        "Processes",
-        "How many processes share long work; 0 uses all cores. The result does not depend on it.",
+        "Processes (0 for all cores)",
+        "How many processes share long work. The result does not depend on it.",
         0,
         minimum=0,
         maximum=1024,
@@ -47,7 +47,11 @@ def option_controls(options: Iterable[Option], defaults: Mapping[str, Any] = {})
 
 def option_lines(help: str, advanced: bool = True) -> Section:
     how = "One `name=value` a line, as with `--set` on the command line."
-    return {"options": Lines("Options of the estimator", f"{help} {how}", advanced=advanced)}
+    return {
+        "options": Lines(
+            "Options of the estimator (name=value)", f"{help} {how}", advanced=advanced
+        )
+    }
 
 
 def options(call: Call, settings: Mapping[str, Setting]) -> dict[str, Any]:

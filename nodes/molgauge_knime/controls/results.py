@@ -28,9 +28,8 @@ _KIND_TITLES = {
 }
 UNITS: Section = {
     "units": Value(
-        "Other units",
-        "Such as `°C; mmHg`. Each converts every result that it fits, and the names of the "
-        "columns follow.",
+        "Other units (such as °C; mmHg)",
+        "Each converts every result that it fits, and the names of the columns follow.",
     )
 }
 REPORTING: Section = {

@@ -50,7 +50,12 @@ class DataSheets(Node):
     def dialog(self) -> Dialog:
         entries = property_entries(shipped_properties(self.registry))
         shipped = {
-            "properties": Ticks("Properties", "With none ticked, all.", [], choices=entries),
+            "properties": Ticks(
+                "Properties (all, if none is included)",
+                "What the sheet gives.",
+                [],
+                choices=entries,
+            ),
             "estimator": shipped_choice(self.registry),
         }
         return {

@@ -47,7 +47,9 @@ class IndexMatching(Node):
             "Target": {
                 "target": Value("Refractive index to match", target, 1.4585, 1.0, 3.0),
                 **fixed_conditions(["temperature", "wavelength"]),
-                "top": Value("Most matches to list", "0 lists them all.", 20, minimum=0),
+                "top": Value(
+                    "Most matches to list (0 for all)", "The best come first.", 20, minimum=0
+                ),
                 **only_when(STRUCTURES, Connected(_SHELF.name)),
             }
         }

@@ -142,7 +142,9 @@ class EstimatorComparison(_Study):
 
     def dialog(self) -> Dialog:
         titles = estimator_entries(self.registry)
-        which = Ticks("Estimators", "With none ticked, all that apply.", [], choices=titles)
+        which = Ticks(
+            "Estimators (all that apply, if none is included)", "Which to rank.", [], choices=titles
+        )
         whose = option_lines("Each name starts with its estimator, as in `graph-machine.hidden`.")
         return {
             "Input": target_controls(self.registry),

@@ -7,28 +7,38 @@ from dataclasses import replace
 from playwright.sync_api import TimeoutError as TooLate
 from tests.nodes.dialogs.scenes import Scene
 
-_WIDTH, _TALLEST = 440, 2400
-_LABELS = "() => [...document.querySelectorAll('#dialog label')].map(l => l.innerText.trim())"
+_WIDTH, _TALLEST = 440, 2600
+_PAGE = """<!doctype html><link rel="stylesheet" href="page.css">
+<div id="dialog" style="height: 100vh"></div><script type="module" src="page.js"></script>"""
+_LABELS = """() => [...document.querySelectorAll('label, [role=checkbox]')]
+    .map(each => each.innerText.trim())"""
 _SHOWN = f"wanted => ({_LABELS})().filter(l => wanted.includes(l)).length >= wanted.length"
 _BOTTOM = """() => Math.max(...[...document.querySelectorAll('#dialog *')]
-    .filter(e => e.matches('label, input, textarea, [role=button], [role=listbox]'))
+    .filter(e => e.matches('label, input, textarea, [role=button], [role=checkbox], [role=listbox]'))
     .map(e => e.getBoundingClientRect().bottom))"""
 
 
 class Browser:
     def __init__(self, playwright, bundle):
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        self.page = chromium.new_page(viewport={"width": _WIDTH, "height": _TALLEST}, offline=True)
+        self.page = chromium.new_page(viewport={"width": _WIDTH, "height": _TALLEST})
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(f"page error: {error.message}"))
-        # From a file, since the renderer's ids need a secure context.
-        (index := bundle / "index.html").write_text(
-            '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="page.css">'
-            '<div id="dialog" style="height: 100vh"></div><script src="page.js"></script>'
-        )
-        self.page.goto(index.resolve().as_uri())
+        self.bundle = bundle
+        self.page.route("**/*", self._answer)
+        self.page.goto("http://localhost/")
 
-    def draw(self, scene, picture=None, seconds=30):
+    def _answer(self, route):
+        """Every request is answered from the bundle, so none leaves the browser."""
+        name = route.request.url.rpartition("/")[2]
+        if not name:
+            route.fulfill(content_type="text/html; charset=utf-8", body=_PAGE)
+        elif (self.bundle / name).is_file():
+            route.fulfill(path=self.bundle / name)
+        else:
+            route.abort()
+
+    def draw(self, scene, picture=None, seconds=10):
         """Gives what is wrong with it."""
         page, every = self.page, list(_labels(scene.dialog["ui_schema"]))
         page.evaluate("dialog => openDialog(dialog)", scene.dialog)
