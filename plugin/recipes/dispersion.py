@@ -34,7 +34,7 @@ _EXPECTED = dict.fromkeys(FEATURES, 15.0) | {
 _POWERS = np.array(list(_EXPECTED.values())) / 1e9 / (F_LINE**-2 - C_LINE**-2)
 _START = np.array([*_POWERS, 2, 0.002, 0.01, 0.003, 0])
 _LATITUDE = np.array([*0.2 * _POWERS[:-2], *_POWERS[-2:], 1, 0.003, 0.01, 0.005, 0.003])
-_SCATTER, _SCATTER_OF_INFRARED = 0.05, 0.001
+_SCATTER, _SCATTER_OF_INFRARED = 0.04, 0.0005
 _READING = 0.0001
 """The precision of a measured index."""
 _FOLDS = 10

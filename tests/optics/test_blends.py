@@ -1,4 +1,4 @@
-"""Measured values are those of the CRC Handbook's tables of aqueous solutions, at 20 °C."""
+"""Measured values are the usual handbook values for aqueous solutions at 20 °C."""
 
 import numpy as np
 import pytest

@@ -98,9 +98,10 @@ def _flagged(values: object, verdict: Verdict, reason: str) -> Prediction:
 
 
 def _inherited(known: Prediction, components: PureComponents, blend: Ints) -> list[Flag]:
-    rows: dict[tuple[int, str], list[int]] = {}
+    """Each component's reasons, under its name and in their own order."""
+    rows: dict[tuple[str, int, str, int], list[int]] = {}
     for each in np.flatnonzero(known.reasons.astype(bool)).tolist():
-        for reason in known.reasons[each]:
-            key = known.verdicts[each], f"{components.names[each]}: {reason}"
+        for rank, reason in enumerate(known.reasons[each]):
+            key = components.names[each], rank, reason, known.verdicts[each]
             rows.setdefault(key, []).append(blend[each])
-    return [Flag(rows[key], Verdict(key[0]), key[1]) for key in sorted(rows)]
+    return [Flag(rows[key], Verdict(key[3]), f"{key[0]}: {key[2]}") for key in sorted(rows)]

@@ -27,8 +27,8 @@ FEATURES = (*TYPES, "long conjugation", "conjugated lone pair")
 _NEAR_AN_EDGE = 50
 """In nm."""
 _CLOSEST_TO_RESONANCE = 0.5
-_ALKANE = 0.0076
-"""Its δ."""
+_FICKLE = 0.25 * np.isin(FEATURES, ("S", "oxidised S or P", "unsaturated C", *FEATURES[-2:]))
+"""The scatter of the δ that depend most on their surroundings."""
 _REFRACTION = np.full(119, 10.0)
 """Rough atomic refractions in cm³/mol. They only weight a mean."""
 _REFRACTION[[1, 5, 6, 7, 8, 9]] = 1.1, 3.0, 2.4, 2.5, 1.7, 1.0
@@ -63,7 +63,7 @@ class Dispersion(Coefficients):
     covariance: Floats
     """Of `powers`. It is large for a kind of atom that the measurements hardly hold."""
     margins: Floats
-    """The factor from standard errors to a 95 % limit; an alkane's scatter in δ; that of k."""
+    """The factor from standard errors to a 95 % limit; the scatter of any δ; that of k."""
 
     def ratio(self, features: Floats, nm: Floats | float) -> Floats:
         """f at a wavelength, over f at the D line."""
@@ -75,8 +75,8 @@ class Dispersion(Coefficients):
         """The 95 % limit of the error in `ratio`."""
         factor, scatter, of_infrared = self.margins
         power, variance = features @ self.powers, np.vecdot(features @ self.covariance, features)
-        # The nearer the resonance, the more one substance differs from the next.
-        relative = np.hypot(scatter * np.maximum(power / _ALKANE, 1) ** 1.5, variance**0.5 / power)
+        fickle = features @ (self.powers * _FICKLE)
+        relative = np.sqrt(scatter**2 + (variance + fickle**2) / power**2)
         ultraviolet, infrared = self._terms(features, nm)
         return np.asarray(factor * np.hypot(relative * ultraviolet, of_infrared * infrared))
 
