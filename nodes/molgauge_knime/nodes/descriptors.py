@@ -22,6 +22,8 @@ from molgauge_knime.kit import (
     titled,
 )
 
+_SPELLED = {"2d": "2D", "3d": "3D", "rdkit": "RDKit"}
+
 
 class DescriptorCalculator(Node):
     """Appends molecular descriptors.
@@ -65,7 +67,10 @@ class DescriptorCalculator(Node):
         for group in dict.fromkeys([*each.groups for each in descriptors.values()]):
             names = descriptors.expand([group])
             examples = ", ".join(f"`{name}`" for name in names[:3])
-            entries[group] = f"{titled(group)} ({len(names)})", f"Such as {examples}."
+            entries[group] = (
+                f"{_SPELLED.get(group) or titled(group)} ({len(names)})",
+                f"Such as {examples}.",
+            )
         return entries
 
     def _describer(self, call: Call) -> Describer:

@@ -35,8 +35,8 @@ class VirtualLibrary(Node):
             "and so on.",
         )
         at_most = Value(
-            "Most positions substituted at once",
-            "Substitute up to so many, and leave hydrogen on the rest; 0 substitutes all.",
+            "Most positions substituted at once (0 for all)",
+            "Substitute up to so many, and leave hydrogen on the rest.",
             0,
             minimum=0,
         )

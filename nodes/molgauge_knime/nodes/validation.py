@@ -46,7 +46,7 @@ from molgauge_knime.kit import (
 _FITTED = Port(
     "Model", "A fitted model, to use in place of training an estimator.", model=True, optional=True
 )
-_OPTIONS = option_lines("The estimator's options, which its own Learner describes.")
+_OPTIONS = option_lines("The estimator's options, which its own Learner describes.", advanced=False)
 _TO_TRAIN = Connected(_FITTED.name, wanted=False)
 _USUAL = -1
 
@@ -187,7 +187,7 @@ class ModelValidator(_Study):
 
     def dialog(self) -> Dialog:
         permutations = Value(
-            "Shuffles for y-randomisation",
+            f"Shuffles for y-randomisation ({_USUAL} for automatic)",
             f"0 leaves the test out, and {_USUAL} takes up to 20, as the verdicts need.",
             _USUAL,
             minimum=_USUAL,

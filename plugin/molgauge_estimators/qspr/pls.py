@@ -53,7 +53,7 @@ class LatentOptions(DescriptorOptions):
         "Latent variables; 0 lets leave-one-out choose.",
         minimum=0,
         maximum=100,
-        title="Latent variables",
+        title="Latent variables (0 for automatic)",
     )
     runs: int = option(
         4,
@@ -93,7 +93,7 @@ class SingleOptions(LatentOptions):
         "Refit the paper's model 1, 2, 3 or 4, whatever the descriptors option; 0 does not.",
         minimum=0,
         maximum=len(PUBLISHED),
-        title="Published model to refit",
+        title="Published model to refit (0 for none)",
         advanced=True,
     )
 
