@@ -122,7 +122,7 @@ class IndexMatcher:
         count = len(columns["name_1"])
         summary = (
             f"{f'{count:,}' if count else 'No'} match{'es' * (count > 1)} for {target:g} among "
-            f"{counted(len(index), 'liquid')} that span {index.min():.4f} to {index.max():.4f}"
+            f"{counted(len(index), 'liquid')} (n from {index.min():.4f} to {index.max():.4f})"
         )
         is_worth_a_note = shelf is not None and liquids.left_out
         notes = [f"left out {account(liquids.left_out)}"] if is_worth_a_note else []
