@@ -81,8 +81,9 @@ class Conformance:
                 some = [probes[row] for row in rows]
                 require_same(subject.ask(model, some), whole, some, "in a small batch", rows)
             if issubclass(subject.kind, TemperatureAware):
-                mixed = subject.ask(model, [*probes, probes[0]], celsius=[20] * len(probes) + [30])
-                require_same(mixed.iloc[:-1], whole, probes, "beside a warmer row")
+                alike = subject.ask(model, probes, celsius=[25] * len(probes))
+                mixed = subject.ask(model, [*probes, probes[0]], celsius=[25] * len(probes) + [30])
+                require_same(mixed.iloc[:-1], alike, probes, "beside a warmer row")
 
     def test_the_shared_molecules_are_left_unchanged(self, subject: Subject) -> None:
         for model in subject.models:

@@ -108,6 +108,8 @@ def _expect(readings: Readings, predictor: Predictor, is_own: bool) -> Expectati
     molecules = readings.data.molecules
     answer, seen = values_of(predictor, readings.data), seen_by(predictor, molecules)
     shifts = _held_out_shifts(predictor, readings.data, seen)
+    if not is_own:  # a shipped model held out only some of the molecules that it carries
+        shifts = np.nan_to_num(shifts)
     is_carried = np.not_equal(shifts, 0)
     is_ratio = readings.dataset.scale.logarithmic
     values = answer.values * np.exp(shifts) if is_ratio else answer.values + shifts

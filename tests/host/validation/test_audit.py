@@ -115,3 +115,10 @@ def test_many_slips_of_unit_do_not_hide_one_another(chains, audit, toys):
     model = molgauge.train(chains, "carbons", "y", **toys)
     chains.loc[:39, "y"] *= 10
     assert sorted(audit(chains, estimator=None, model=model).suspects) == list(range(40))
+
+
+def test_the_shipped_model_checks_the_molecules_that_it_was_trained_on():
+    table = {"smiles": ["CCOCC", "CCCCCCC1CCCCC1", "CCCCO"], "nD20": [1.3526, 1.4864, 1.3993]}
+    result = molgauge.audit(table, "nD20", model="unrooted-graph-machine", jobs=1)
+    assert np.isfinite(result.scores).all()
+    assert result.suspects.tolist() == [1]
