@@ -29,7 +29,7 @@ from molgauge_estimators.unrooted.readout import Readout
 from molgauge_structures import Bools, Floats, Ints
 from recipes import unrooted_networks as networks
 from recipes.shipping import CRITPROP_SOURCES, LIQUID_SOURCES, arguments, ship
-from recipes.unrooted_rows import THERMAL, Data, with_refractions
+from recipes.unrooted_rows import CATALOGUE_KELVIN, THERMAL, Data, with_refractions
 
 NAME = f"{UnrootedGraphMachine.id}-liquids"
 _SOURCES = (
@@ -78,6 +78,7 @@ class Distilled:
         held_out.values[is_tiny] = np.nan
         state = _for_users(network)
         fitted = Ensemble(state).answer(data.molecules, data.conditions.kelvin).values
+        held_out.values[_catalogue_densities(data)] = np.nan
 
         class Trained(UnrootedGraphMachine):
             def fit(self, training: Training) -> Fit:
@@ -87,7 +88,7 @@ class Distilled:
         registry.estimators[Trained.id] = Trained
         options = {"width": networks.SIZE.width, "distilled_width": networks.SIZE.width}
         options |= {"networks": networks.TEACHERS}
-        return fit_model(data, Trained.id, options, registry=registry)
+        return fit_model(data, Trained.id, options, keep_outliers=True, registry=registry)
 
     def has_seen(self, smiles: Sequence[str]) -> Bools:
         return np.asarray(pd.Series(smiles).isin(self.rows["smiles"]))
@@ -105,6 +106,16 @@ def _measurements(rows: pd.DataFrame) -> Measurements:
         Conditions(len(rows), {"temperature": rows["kelvin"].to_numpy() - ZERO_CELSIUS}),
         np.arange(len(rows)),
     )
+
+
+def _catalogue_densities(data: Measurements) -> Bools:
+    """These rows play no part in the calibration.
+
+    They outnumber the measured ones, and their misprints would set the intervals.
+    """
+    is_catalogue = np.isclose(data.conditions.kelvin, CATALOGUE_KELVIN, rtol=0, atol=1e-6)
+    is_density = np.isfinite(data.values[:, data.names.index("density")])
+    return np.asarray(is_catalogue & is_density)
 
 
 def _refractions(rows: pd.DataFrame) -> list[pd.DataFrame]:

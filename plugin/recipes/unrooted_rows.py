@@ -29,7 +29,7 @@ CURVES = frozendict(
 )
 """The file and the column of each property that is measured against temperature."""
 
-_CATALOGUE_KELVIN = 295.65
+CATALOGUE_KELVIN = 295.65
 """A catalogue's densities are for 20 or for 25 °C, and do not say which."""
 _TRUST_IN_KIND = frozendict(
     measured=1.5, wagner=1.2, fit=1.0, antoine=0.8, chromatography=0.4, distillation=0.3
@@ -84,7 +84,7 @@ class Data:
         liquids = self.read("reference/liquids")
         yield _values(liquids, n, n, np.where(liquids["confirmed"] == "yes", 2.0, 1.0))
         measured = liquids["smiles"].isin(self.read("reference/density_by_temperature")["smiles"])
-        yield _values(liquids[~measured], "density", density, 0.3, _CATALOGUE_KELVIN)
+        yield _values(liquids[~measured], "density", density, 0.3, CATALOGUE_KELVIN)
         rows = self.read("reference/liquids_by_temperature")
         yield _values(rows, n, n, 1.5, rows["temperature_C"] + ZERO_CELSIUS)
         rows = self.read("reference/liquids_more")

@@ -13,13 +13,14 @@ def scored(rows, model, **arguments):
     tables = [
         answers.assign(
             property=stem,
+            measured=answers[stem],
             error=answers[f"{stem}_pred"] - answers[stem],
             covered=answers[stem].between(answers[f"{stem}_low"], answers[f"{stem}_high"]),
             half_width=(answers[f"{stem}_high"] - answers[f"{stem}_low"]) / 2,
             verdict=answers[f"{stem}_domain"],
         ).dropna(subset=stem)
-        for stem in (each.stem for each in model.card.properties)
-        if stem in rows
+        for stem in rows
+        if f"{stem}_pred" in answers
     ]
     return pd.concat(tables, ignore_index=True)
 
@@ -27,12 +28,16 @@ def scored(rows, model, **arguments):
 def summary(scores, by="property"):
     def figures(rows):
         answered = rows.dropna(subset="error")
+        percent = 100 * (answered["error"] / answered["measured"]).abs()
         return {
             "rows": len(rows),
             "answered": len(answered) / len(rows),
             "MAE": answered["error"].abs().mean(),
             "RMSE": answered["error"].pow(2).mean() ** 0.5,
+            "mean %": percent.mean(),
+            "median %": percent.median(),
             "coverage": answered["covered"].mean(),
+            "of molecules": answered.groupby("smiles")["covered"].mean().mean(),
             "half-width": answered["half_width"].median(),
         }
 

@@ -45,3 +45,19 @@ def test_it_holds_for_any_estimator():
 
 def test_polymers_and_boiling_points_are_not_checked():
     assert notes("*CC(*)c1ccccc1")[0] == notes("c1ccc2ccccc2c1", "boiling_point")[0] == ""
+
+
+SOLIDS = ["CC(C)CC(N)C(=O)O", "OC(=O)c1ccncc1", "OC(=O)c1ccc(Cl)cc1", "Nc1nc(N)nc(N)n1"]
+SOLIDS += ["c1ccc(cc1)-c1ccc(cc1)-c1ccc(cc1)-c1ccccc1", "ClC(Cl)(Cl)C(Cl)(Cl)Cl"]
+
+
+def test_high_melting_solids_are_called_so_in_every_property_of_the_liquid():
+    rows = molgauge.predict(SOLIDS, ["n", "density", "viscosity", "surface_tension"])
+    assert (rows.filter(like="_domain") != "inside").all(axis=None)
+    assert rows.filter(like="_note").stack().str.contains("a solid at these").all()
+
+
+def test_what_would_boil_before_it_melts_is_said_to_sublime():
+    sublimes = ["O=C=O", "ClC(Cl)(Cl)C(Cl)(Cl)Cl", "Nc1nc(N)nc(N)n1"]
+    assert notes(sublimes, "boiling_point").str.contains("sublimes or decomposes").all()
+    assert not notes(LIQUIDS["smiles"], "boiling_point").str.contains("sublimes").any()

@@ -1,14 +1,17 @@
 """Training the unrooted graph machine."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from rdkit import Chem
 
 import molgauge
 from molgauge.training.fitting import fit_model
 from molgauge_estimators.unrooted.recombining import recombined
+from molgauge_estimators.unrooted.rehearsal import everyday_structures
 
 LIQUIDS = pd.read_csv(Path(__file__).parents[1] / "data" / "measured_liquids.csv")
 TRAIN, TEST = LIQUIDS[:240], LIQUIDS[240:]
@@ -96,10 +99,14 @@ def test_it_goes_on_from_liquids_to_a_few_polymers(model):
 
 def test_the_critical_temperature_stays_above_the_boiling_point_whatever_the_data_say():
     boiling = 300 + 400 * (LIQUIDS[N] - 1.2)
-    rows = TRAIN.assign(boiling_point_K=boiling, critical_temperature_K=boiling - 20)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("molgauge.training.reading.check_plausible", lambda *_: None)
-        model = train(rows, ["boiling_point_K", "critical_temperature_K"], epochs=5)
+    rows, stems = (
+        TRAIN.assign(boiling_point_K=boiling),
+        ["boiling_point_K", "critical_temperature_K"],
+    )
+    data = molgauge.read_measurements(rows.assign(critical_temperature_K=boiling + 150), stems)
+    data = replace(data, values=data.values - [0, 170])
+    options = QUICK | {"epochs": 5}
+    model = fit_model(data, "unrooted-graph-machine", options, keep_outliers=True)
     tb, tc = molgauge.predict(TEST["smiles"], model=model).filter(like="_pred").dropna().T.values
     assert len(tb) > 50
     assert (tb < tc).all()
@@ -124,3 +131,55 @@ def test_a_model_without_slopes_refuses_other_temperatures(model):
 def test_a_student_too_narrow_to_learn_is_refused():
     with pytest.raises(molgauge.MolgaugeError, match="width of 8 or more"):
         train(TRAIN, distilled_width=2)
+
+
+def test_a_curve_of_ones_own_is_learnt_with_each_molecules_slope():
+    rows = LIQUIDS[["smiles", N]].merge(pd.DataFrame({"T (°C)": [0, 40, 80]}), how="cross")
+    rows["mine"] = 100 * rows[N] - 4 * (rows[N] - 1.3) * rows["T (°C)"]
+    is_test = rows["smiles"].isin(TEST["smiles"])
+    model = train(rows[~is_test].drop(columns=N), "mine", networks=2)
+    rows = molgauge.predict(rows[is_test], model=model)
+    hot, cold = (rows[rows["T (°C)"] == t][["mine", "mine_pred"]].to_numpy() for t in (80, 0))
+    true, found = (hot - cold).T
+    assert np.nanmedian(np.abs(found / true - 1)) < 0.15
+
+
+def test_a_target_that_spans_decades_is_learnt_as_its_logarithm():
+    rows = LIQUIDS.assign(mine=10 ** (20 * (LIQUIDS[N] - 1.45)))
+    found = molgauge.predict(TEST["smiles"], model=train(rows[:240], "mine", networks=2))
+    assert np.nanmedian(np.abs(np.log(found["mine_pred"] / rows["mine"][240:].to_numpy()))) < 0.6
+    assert found["mine_low"].min() > 0
+
+
+def test_a_model_that_has_learnt_slopes_answers_from_0_to_60_degrees():
+    rows = TRAIN[:60].assign(refractive_index_slope=-4e-4 * TRAIN[N] / 1.45)
+    model = train(rows, [N, "refractive_index_slope"], networks=2)
+    asked = pd.DataFrame({"smiles": rows["smiles"][0], "T (°C)": [20, 50]})
+    cold, warm = molgauge.predict(asked, N, model)[f"{N}_pred"]
+    assert (warm - cold) / 30 == pytest.approx(rows["refractive_index_slope"][0], rel=0.15)
+
+
+def test_a_salt_is_learnt_as_one_graph():
+    cations = [f"{'C' * n}n1cc[n+](C)c1" for n in range(2, 9)]
+    anions = {"[Cl-]": 1.56, "F[B-](F)(F)F": 1.41, "N#C[N-]C#N": 1.51}
+    rows = [(f"{c}.{a}", n + 0.001 * len(c)) for c in cations for a, n in anions.items()]
+    rows = pd.DataFrame(rows, columns=["smiles", N])
+    found = values(rows["smiles"][9:12], train(rows.drop(range(9, 12)), networks=2))
+    assert found == pytest.approx(rows[N][9:12], abs=0.01)
+
+
+@pytest.mark.parametrize("polymers", [False, True])
+def test_the_structures_for_rehearsal_are_all_valid(polymers):
+    smiles = everyday_structures(300, polymers, np.random.default_rng(0))
+    assert len(smiles) > 200
+    assert all(Chem.MolFromSmiles(each) for each in smiles)
+    assert (molgauge.Molecules(smiles).is_polymer == polymers).all()
+
+
+def test_adapting_a_shipped_model_to_a_few_rows_keeps_what_it_knew():
+    start, rows = "unrooted-graph-machine-liquids", TRAIN[:10].assign(**{N: TRAIN[N] + 0.01})
+    with pytest.warns(molgauge.DataWarning):
+        adapted = train(rows, start_from=start, networks=2, epochs=15)
+    before, after = (molgauge.predict(TEST["smiles"], N, each) for each in (start, adapted))
+    assert (after[f"{N}_pred"] - before[f"{N}_pred"]).abs().max() < 0.005
+    assert (after[f"{N}_domain"] == "inside").sum() >= (before[f"{N}_domain"] == "inside").sum() - 2

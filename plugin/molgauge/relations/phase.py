@@ -7,8 +7,13 @@ import numpy as np
 from molgauge.contract import Components, Flag, Prediction, Verdict
 from molgauge_structures import Bools, Floats, Kind
 
-# In K beyond a predicted point. Melting points are the less certain.
-_PROBABLY_SOLID, _CLEARLY_SOLID, _CLEARLY_GAS = 15, 50, 15
+# In K beyond a predicted point. Melting points are the less certain: on held-out molecules, 20 K
+# calls 4 % of the liquids solid, and passes 2.5 % of the solids.
+_PROBABLY_SOLID, _CLEARLY_SOLID, _CLEARLY_GAS = 20, 50, 15
+_NEARLY_SUBLIMES = 0.85
+"""Tm / Tb. By Trouton's rule, the solid then reaches a sixth of the pressure before it melts."""
+_HIGH_MELTING = 373
+"""In K. Round molecules such as neopentane melt lower, and do boil just after."""
 
 
 def check_liquid(_: Prediction, components: Components) -> Iterator[Flag]:
@@ -31,9 +36,12 @@ def is_solid(components: Components) -> Bools:
 
 def check_boils(boiling: Prediction, components: Components) -> Iterator[Flag]:
     """The check of a boiling point: it must lie above the melting point."""
-    never_melts = components.best_known("melting_point").values > boiling.values
-    reason = "it probably sublimes or decomposes, since it would boil below its melting point"
-    yield Flag(never_melts, Verdict.OUTSIDE, reason)
+    melting = components.best_known("melting_point").values
+    closeness = melting / boiling.values
+    reason = "it probably sublimes or decomposes, since it would boil {} its melting point"
+    yield Flag(closeness > 1, Verdict.OUTSIDE, reason.format("below"))
+    is_near = (closeness > _NEARLY_SUBLIMES) & (closeness <= 1) & (melting > _HIGH_MELTING)
+    yield Flag(is_near, Verdict.BORDERLINE, reason.format("soon after"))
 
 
 def _beyond(

@@ -163,7 +163,7 @@ class Trainer:
         )
         if calibration and fit.fitted is not None:
             own = Covariates(fit.fitted[rows, column], spread, novelty, celsius * varies)
-            calibration, reproduced = calibration.for_known(measured, own, molecule)
+            calibration, reproduced = calibration.for_known(measured, own, molecule, answered)
             domain = domain.knowing(
                 distinct, np.bincount(molecule, ~reproduced) <= _MISSES * np.bincount(molecule)
             )

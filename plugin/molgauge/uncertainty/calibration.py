@@ -66,7 +66,7 @@ class Calibration:
         errors, shares = np.abs(measured - _on_scale(held_out.values, usual[1])), 1 / rows[molecule]
         floors = _floor(0.2 * np.abs(measured)), _floor(0.1 * held_out.spread)
         table = _table(held_out, *floors, *usual)
-        centre = np.median(table, axis=0)
+        centre = np.quantile(table, 0.5, axis=0, weights=shares, method="inverted_cdf")
         table -= centre
         ratios = errors / _held_out_scales(table, errors, shares, molecule % _FOLDS)
         level = math.ceil((len(rows) + 1) * COVERAGE - 1e-9) / len(rows) - 1e-9
@@ -74,23 +74,23 @@ class Calibration:
         return cls(*floors, centre, _weights(table, errors, shares), float(typical), *usual)
 
     def for_known(
-        self, measured: Floats, fitted: Covariates, molecule: Ints
+        self, measured: Floats, fitted: Covariates, molecule: Ints, calibrating: Bools
     ) -> tuple[Calibration, Bools]:
         """With `known_ratio` set, and for each training row whether the model reproduces it.
 
         Spread and novelty say how hard a molecule would be to predict unseen: water is like nothing
         else, but it was seen. So the ratio is the one that covers 95 % of the model's errors on its
         own rows. These errors hide the noise of the measurements, so it is no less than the ratio
-        of the easiest quarter of the molecules, which held-out errors vouch for.
+        of the easiest quarter of the molecules, which held-out errors vouch for. Only the
+        `calibrating` rows, those with held-out errors, set it.
         """
         expected, ratio = self._half_widths(fitted)
         scaled = (_on_scale(each, self.usual_value) for each in (measured, fitted.values))
-        needed = np.nan_to_num(np.abs(np.subtract(*scaled)) / expected, nan=np.inf)
-        shares = 1 / np.bincount(molecule)[molecule]
+        needed = np.abs(np.subtract(*scaled)) / expected
+        rows = calibrating & np.isfinite(needed)
+        shares = 1 / np.bincount(molecule[rows])[molecule[rows]]
         known = max(
-            np.quantile(
-                np.nan_to_num(each, nan=np.inf), level, weights=shares, method="inverted_cdf"
-            )
+            np.quantile(each[rows], level, weights=shares, method="inverted_cdf")
             for each, level in ((needed, COVERAGE), (ratio, _EASY_SHARE))
         )
         return replace(self, known_ratio=float(known)), needed <= known

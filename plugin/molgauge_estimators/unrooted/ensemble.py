@@ -11,7 +11,7 @@ from molgauge_estimators.unrooted.readout import Readout
 from molgauge_estimators.unrooted.released import ReleasedReadout, is_released, narrowed, upgraded
 from molgauge_gm.unrooted import Featurised, Network, Observations
 from molgauge_gm.unrooted.network import whitening
-from molgauge_structures import Bools, Floats
+from molgauge_structures import Bools, Floats, Graphs, Ints
 
 type StoredNetwork = Mapping[str, Any]
 """A network as a model file holds it."""
@@ -22,6 +22,8 @@ _ENOL = "a 1,3-dicarbonyl, whose share of enol is uncertain"
 _ENOL_SPREAD = 2
 """Their held-out errors in n are about twice those of other liquids."""
 _MOVED_BY_ENOL = ("refractive_index", "molar_refraction", "polarizability")
+_DIMERS = "a small acid, whose vapour holds dimers: the heat for each mole of acid may be far less"
+_DIMERISING_ATOMS = 7
 _SUPERCRITICAL = "no liquid exists at this temperature, which is above the predicted critical one"
 
 
@@ -86,6 +88,12 @@ class Ensemble:
                 flags.append(Flag(tau == 0, Verdict.REFUSED, _SUPERCRITICAL, names[column]))
                 steepening = self.readout.transforms[column].steepening
                 spread[:, column] *= (0.5 / (np.minimum(tau, 0.48) + 0.02)) ** steepening
+        if (
+            "vaporization_enthalpy" in names
+            and self.readout.scales["vaporization_enthalpy"] is None
+        ):
+            acids = _small_acids(molecules.graphs)
+            flags.append(Flag(acids, Verdict.BORDERLINE, _DIMERS, "vaporization_enthalpy"))
         return Estimates(self.readout.values(outputs, molecules, kelvin), spread, flags)
 
     def _passed(self, molecules: Molecules) -> _Pass:
@@ -121,3 +129,15 @@ class Ensemble:
         weights = self.networks[index % len(self.networks)].weights
         same = np.equal.outer(np.array(self.readout.outputs), np.array(readout.outputs))
         return Network({**weights, "out": weights["out"] @ same.astype(np.float32)}, readout.growth)
+
+
+def _small_acids(graphs: Graphs) -> Ints:
+    """The small molecules with a carbon that holds both =O and OH."""
+    oxygens = np.flatnonzero((graphs.element == 8) & (graphs.degree == 1))
+    centres, is_hydroxyl = (
+        graphs.neighbour[graphs.first_bond[oxygens]],
+        graphs.hydrogens[oxygens] > 0,
+    )
+    centres = np.intersect1d(centres[is_hydroxyl], centres[~is_hydroxyl])
+    acids = np.searchsorted(graphs.first_atom, centres[graphs.element[centres] == 6], "right") - 1
+    return np.asarray(acids[graphs.sizes[acids] <= _DIMERISING_ATOMS])

@@ -29,10 +29,11 @@ from molgauge_structures import Floats, Ints
 
 _FROM_SCRATCH = Schedule(epochs=60, rate=0.015, decay=0.02, batch=128)
 _ADAPTING = _FROM_SCRATCH._replace(rate=0.002, decay=0.3)
+_RATE_FOR_LOGARITHMS = 0.008  # at the usual rate, such a target may throw a network off
 _DISTILLING = Schedule(epochs=20, rate=0.01, decay=0.0, batch=128, gross=np.inf)
-_FEWEST_BATCHES = 3
+_FEWEST_BATCHES, _USUAL_BATCHES, _CHEAPEST_BATCH = 3, 12, 48
 _MADE_UP_FOR_EACH, _MOST_MADE_UP = 15, 80_000
-_REHEARSED, _REHEARSED_IN_EPOCH = 2000, 300
+_REHEARSED, _REHEARSED_IN_EPOCH = 1500, 400
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class UnrootedOptions:
         title="Passes over the rows",
     )
     networks: int = option(
-        6,
+        5,
         "Networks to average; each leaves out one fold of the rows",
         minimum=2,
         maximum=40,
@@ -150,7 +151,8 @@ def fit(options: UnrootedOptions, targets: Sequence[Property], training: Trainin
         smiles = everyday_structures(_REHEARSED, polymers, random)
         data = data.imitating(start, smiles, _REHEARSED_IN_EPOCH / len(smiles), random)
     task = _Task(options, data, training.seed, training.workers, training.start)
-    fold_of = training.folds(options.networks)
+    # Leaving out some of the start's networks would already move its answers.
+    fold_of = training.folds(max(options.networks, len(start.networks) if start else 0))
     folds = [np.flatnonzero(fold_of == fold) for fold in range(fold_of.max() + 1)]
     work = partial(task.network, [molecule[rows] for rows in folds])
     networks = training.workers.map(work, range(len(folds)), "Training")
@@ -187,7 +189,9 @@ class _Task:
             trainer, schedule = data.trainer(self.options.rounds), _FROM_SCRATCH
             size = _size(self.options.width, self.options.rounds)
             network = data.readout.untrained(size, trainer.molecules, random)
-        batch = min(schedule.batch, max(int(trainer.visits.sum()) // _FEWEST_BATCHES, 1))
+        if data.readout.has_own_logarithm:
+            schedule = schedule._replace(rate=min(schedule.rate, _RATE_FOR_LOGARITHMS))
+        batch = _batch_size(int(trainer.visits.sum()))
         schedule = schedule._replace(epochs=self.options.epochs, batch=batch)
         report = self._reporter("Training", fold, len(folds))
         network = trainer.fit(network, schedule, random, report)
@@ -208,6 +212,12 @@ class _Task:
     def _reporter(self, what: str, done: int, total: int) -> Callable[[], None]:
         """Lets work in this process be cancelled. In a worker process it does nothing."""
         return lambda: self.workers.progress(what, done, total)
+
+
+def _batch_size(molecules: int) -> int:
+    """More steps learn more, but below some size a step costs as much as a larger one."""
+    usual = min(max(molecules // _USUAL_BATCHES, _CHEAPEST_BATCH), _FROM_SCRATCH.batch)
+    return max(min(usual, molecules // _FEWEST_BATCHES), 1)
 
 
 def _size(width: int, rounds: int) -> Size:

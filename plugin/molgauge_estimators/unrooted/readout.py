@@ -48,12 +48,17 @@ class Readout:
         self.growth = np.array([_growth(name) for name in self.outputs])
         families = [each.family for each in self.transforms]
         self.family: Ints = np.unique(families, return_inverse=True)[1]
+        pairs = zip(scales.values(), self.transforms, strict=True)
+        self.has_own_logarithm = any(scale and each.shift is not None for scale, each in pairs)
         self.of_the_liquid = [
             column
             for column, name in enumerate(self.names)
             if self.transforms[column].is_curve and scales[name] is None
         ]
         """The targets whose curves end at the critical point."""
+
+    def __reduce__(self) -> tuple[type[Readout], tuple[Scales]]:
+        return Readout, (self.scales,)  # the transforms are closures, which do not pickle
 
     def untrained(self, size: Size, molecules: Featurised, random: np.random.Generator) -> Network:
         """Refraction and volume start as plain sums over atoms, each of a channel of its own."""

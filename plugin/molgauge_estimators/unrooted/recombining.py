@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from rdkit import Chem
+from rdkit import Chem, rdBase
 
 from molgauge import Molecules
 from molgauge_structures import BadStructure, canonical_smiles
@@ -30,7 +30,8 @@ def recombined(molecules: Molecules, count: int, random: np.random.Generator) ->
         bond, half = pool[index]
         partners = halves[bond[::-1]]
         try:
-            made[canonical_smiles(f"{half}.{partners[random.integers(len(partners))]}")] = None
+            with rdBase.BlockLogs():
+                made[canonical_smiles(f"{half}.{partners[random.integers(len(partners))]}")] = None
         except BadStructure:
             continue
     return list(made)

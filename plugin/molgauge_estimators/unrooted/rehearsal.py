@@ -23,24 +23,39 @@ _LINKS = (
     *("[Si](C)(C)O", "[Si](C)({})O", "c3ccc(cc3)", "c3ccc(cc3)", "c3cccc(c3)", "c3ccccc3"),
     *("c3c({})cc(cc3)", "C3CCC(CC3)", "c3ccc(cc3)C(C)(C)c3ccc(cc3)"),
 )
+_RINGS = (
+    *("c3ccc(cc3)", "c3ccc(cc3)", "c3cccc(c3)", "c3ccc(c({})c3)", "c3ccc(cc3)-c3ccc(cc3)", "CC"),
+    *("c3ccc4cc(ccc4c3)", "c3ccc(s3)", "c3cccc(n3)", "c3ccc4c(c3)C(=O)N(C4=O)"),
+)
+_BRIDGES = (
+    *("O", "S", "S", "SS", "C", "CSC", "C(C)(C)", "C(=O)", "S(=O)(=O)", "C(=O)O", "OC(=O)O"),
+    *("C(=O)N", "NC(=O)O", "NC(=O)N", "NC(=S)N", "NC(=O)S", "C(C(F)(F)F)(C(F)(F)F)"),
+)
 
 
 def everyday_structures(count: int, polymers: bool, random: np.random.Generator) -> list[str]:
-    """Up to `count` SMILES of molecules, or of repeat units."""
+    """SMILES of molecules or of repeat units: the simplest ones, and up to `count` random ones."""
 
     def group() -> str:
         return _GROUPS[random.integers(len(_GROUPS))]
 
-    def links(number: int) -> str:
-        chosen = (_LINKS[each] for each in random.integers(len(_LINKS), size=number))
+    def links(number: int, among: tuple[str, ...] = _LINKS) -> str:
+        chosen = (among[each] for each in random.integers(len(among), size=number))
         text = "".join(link.format(group(), group()) for link in chosen)
         return text.replace("()", "").replace("[Si](C)O", "[SiH](C)O")
 
     def structure() -> str:
+        if polymers and random.random() < 0.4:
+            pairs = (links(1, _RINGS) + links(1, _BRIDGES) for _ in range(random.integers(1, 4)))
+            return f"*{''.join(pairs)}*"
         if polymers:
             return f"*{links(int(random.choice([1, 1, 2, 2, 3, 4, 6])))}*"
         return f"C({group()}){links(int(random.integers(3)))}{group()}".replace("()", "")
 
     made = [structure() for _ in range(count)]
-    alone = [] if polymers else [each for each in _GROUPS if each[:1] in "CNO" and each]
-    return list(dict.fromkeys(alone + made))
+    if polymers:
+        vinyl = ("*CC(*)({0})", "*CC(*)(C)({0})", "*CC(*)({0})({0})", "*CC(*)C(=O)OC({0})")
+        simplest = [each.format(group) for each in vinyl for group in _GROUPS if group]
+    else:
+        simplest = [each for each in _GROUPS if each.startswith(("C", "N", "O"))]
+    return list(dict.fromkeys(simplest + made))

@@ -18,6 +18,7 @@ ESTIMATED = "estimated_"
 OWN = "own "
 """Starts the names of the outputs of a target without physics."""
 _LEAST_KELVIN_WIDTH = 100.0
+_MOST_WIDTHS = 2.0
 
 
 @dataclass(frozen=True)
@@ -131,8 +132,11 @@ def _general(name: str, scale: Scale) -> Transform:
             warmth = warmth * scale.kelvin / liquid.kelvin if scale.logarithmic else warmth
             slope, bend = (liquid.output(f"{each} of {name}") for each in ("slope", "bend"))
             level = level + warmth * (slope + 0.5 * warmth * bend)
-        level = scale.centre + scale.width * level
-        return np.exp(level) if scale.logarithmic else level
+        if not scale.logarithmic:
+            return scale.centre + scale.width * level
+        # A smooth bound, far beyond the data, keeps the exponential from running away.
+        level = level / np.sqrt(np.hypot(1, np.square(level / _MOST_WIDTHS)))
+        return np.asarray(np.exp(scale.centre + scale.width * level))
 
     shift = 0.0 if scale.logarithmic else None
     return Transform(value, name, 0.02 * scale.width, shift, 0.4, bool(scale.kelvin_width))
