@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from rdkit import Chem
+from rdkit import Chem, rdBase
 
 from molgauge_structures.errors import BadStructure
 from molgauge_structures.normalising import without_handedness
@@ -106,5 +106,7 @@ def _moved(mol: Chem.Mol, chain: list[int], step: int, sign: int) -> Iterator[st
         bond.SetBondType(Chem.BondType.values[int(bond.GetBondTypeAsDouble()) + change])
         bond.SetStereo(Chem.BondStereo.STEREONONE)
         bond.SetBondDir(Chem.BondDir.NONE)
-    if not Chem.SanitizeMol(mol, catchErrors=True):
+    with rdBase.BlockLogs():
+        fault = Chem.SanitizeMol(mol, catchErrors=True)
+    if not fault:
         yield Chem.CanonSmiles(Chem.MolToSmiles(mol))
