@@ -65,6 +65,8 @@ class Part:
     """For each target that the estimator did not learn as it stands."""
     probes: Probes = field(default_factory=dict, repr=False)
     """What the learnt descriptors that it uses gave when it was fitted."""
+    ions: Sequence[str] = ()
+    """The kinds of ion that it has seen. Without any, it is not limited to some."""
 
 
 @dataclass(frozen=True, eq=False)

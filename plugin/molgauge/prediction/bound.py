@@ -21,7 +21,7 @@ from molgauge.contract import (
 from molgauge.models import Card, Model, Part, check_probes
 from molgauge.prediction.safely import joined, predict_safely
 from molgauge.registry import Registry
-from molgauge.uncertainty import Covariates, element_name
+from molgauge.uncertainty import Covariates, element_name, unknown_ions
 from molgauge_structures import Floats, Kind, Molecules
 
 REFUSED = Verdict.REFUSED
@@ -154,6 +154,8 @@ class BoundModel:
                     f"this model is for {' and '.join(k.name.lower() + 's' for k in kinds)} only"
                 )
             yield Flag(molecules.kinds == kind, REFUSED, reason)
+        if part.ions:
+            yield from unknown_ions(molecules, part.ions)
         if part.elements is not None:
             for element in np.setdiff1d(np.flatnonzero(np.bincount(graphs.element)), part.elements):
                 reason = f"the model never saw the element {element_name(int(element))}"

@@ -18,7 +18,7 @@ from molgauge.contract import (
 from molgauge.models import Card, Evidence, Model, Part, TargetTransform, probe
 from molgauge.prediction import BoundPart, joined, normalised, predict_safely
 from molgauge.registry import Registry
-from molgauge.uncertainty import Calibration, Covariates, Domain, Examples
+from molgauge.uncertainty import Calibration, Covariates, Domain, Examples, ion_kinds
 from molgauge.workers import Workers
 from molgauge_structures import Bools, Floats, Ints
 
@@ -42,9 +42,10 @@ class Trainer:
         fit, bound = self._fit(data, self.workers)
         used = data.without(fit.left_out)
         _check_enough(used)
-        elements = set(used.molecules.graphs.element.tolist())
+        elements, ions = set(used.molecules.graphs.element.tolist()), ion_kinds(used.molecules)
         if self.start_from:
             elements.update(self._start(data).elements or ())
+            ions.update(self._start(data).ions)
         held_out = fit.held_out or self._held_out(data, bound)
         kept = ~np.isin(np.arange(len(data)), list(fit.left_out))
         evidence = {
@@ -53,7 +54,8 @@ class Trainer:
         }
         predict_safely(bound.estimator, used.molecules.take([0]))  # shows the descriptors it keeps
         probes = probe(self.registry.descriptors, bound.estimator.descriptors.used, self.card.kinds)
-        return replace(bound.part, elements=sorted(elements), probes=probes), evidence, used
+        part = replace(bound.part, elements=sorted(elements), probes=probes, ions=sorted(ions))
+        return part, evidence, used
 
     def _fit(self, data: Measurements, workers: Workers) -> tuple[Fit, BoundPart]:
         """The outcome is given for the rows of `data`, in the targets' units."""

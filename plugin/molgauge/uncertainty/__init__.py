@@ -9,6 +9,7 @@ from molgauge.uncertainty.consensus import (
 )
 from molgauge.uncertainty.domain import Domain, Novelty
 from molgauge.uncertainty.groups import element_name
+from molgauge.uncertainty.ions import ion_kinds, unknown_ions
 from molgauge.uncertainty.neighbours import Examples
 
 __all__ = [
@@ -20,6 +21,8 @@ __all__ = [
     "Novelty",
     "consensus_weights",
     "element_name",
+    "ion_kinds",
     "local_error",
+    "unknown_ions",
     "weighted_consensus",
 ]
