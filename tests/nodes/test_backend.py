@@ -179,6 +179,9 @@ def test_uneven_batches_keep_their_rows_and_their_encoded_cells(knime, sizes):
     blobs = [[b"a", b"a", b"b", None][row % 4] for row in rows]
     smiles = ["C" * (5 + row) for row in rows]
     for start, end in pairwise([0, *accumulate(sizes)]):
+        if start == end:  # KNIME 5.5 cannot encode an empty array
+            batches.append(batches[0][:0])
+            continue
         texts = pa.array(smiles[start:end], pa.string())
         conversions = encoded(blobs[start:end], ord, pa.large_binary())
         storage = pa.StructArray.from_arrays([texts, conversions], "01")
