@@ -102,3 +102,9 @@ def test_a_steep_curve_is_interpolated_as_its_logarithm(monkeypatch):
             curve(wanted)
         )
     assert np.isnan(measured(smiles, "vapour_pressure", temperature=60)[0])
+
+
+def test_a_boiling_point_under_vacuum_is_not_shown_as_the_normal_one():
+    shown = molgauge.predict(["CCCCCCCCc1ccc(O)cc1", "CCCCCCCC"], "Tb")["boiling_point_K_measured"]
+    assert not shown[0] < 500
+    assert shown[1] == pytest.approx(398.8, abs=0.5)

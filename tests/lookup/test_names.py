@@ -100,6 +100,9 @@ def test_names_that_a_source_gets_wrong(name, smiles):
     [
         ("xylene", "o-xylene, m-xylene or p-xylene"),
         ("butanol", "2-butanol"),
+        ("methoxyphenol", "isomers"),
+        ("picoline", "isomers"),
+        ("pentylene glycol", "1,2-pentanediol"),
         ("dichlorobenzene", "p-dichlorobenzene"),
         ("cyclohexylmethylamine", "more than one structure"),
         ("petroleum ether", "mixture"),
@@ -150,3 +153,8 @@ def test_a_first_row_that_is_ambiguous_or_systematic_is_no_header(tmp_path):
     for first in ("xylene", "7-ethyl-2-methyl-5-propyltetradecane"):
         (tmp_path / "in.csv").write_text(f"{first}\ntoluene\n")
         assert len(molgauge.resolve(tmp_path / "in.csv", jobs=1)) == 2
+
+
+def test_m_ethyl_is_not_methyl():
+    assert resolved("m-ethylphenol")[0] == canonical("CCc1cccc(O)c1")
+    assert resolved("methylcumene")[0] != canonical("CCc1cccc(C(C)C)c1")

@@ -72,3 +72,13 @@ def test_saved_workflows_run_and_give_their_columns(run, name):
     for number, tables in WORKFLOWS[name].items():
         for output, columns in zip(outputs[int(number)], tables, strict=True):
             assert set(columns) - {"<RowID>"} <= set(getattr(output, "column_names", ()))
+
+
+def test_a_saved_learner_goes_on_ignoring_a_temperature_column(knime, liquids):
+    table = liquids.append_column("temperature", [[60.0] * len(liquids)])
+    case = next(each for each in CASES if each["node"] == "learner.group-additive")
+    saved = case["settings"] | {"extension_version_Internals": VERSION}
+    old = run_saved(knime, case["node"], saved, table).outputs[0]
+    new = knime(case["node"], table).outputs[0]
+    temperatures = [each.evidence["refractive_index"].domain.only_celsius for each in (old, new)]
+    assert temperatures == [20, 60]

@@ -50,10 +50,6 @@ def _number(each: Condition, more: str) -> Value:
     return Value(label, f"The {each.name} of every row.{more}", each.reference, float(lowest))
 
 
-_USUAL, *_RARE = map(condition_controls, CONDITIONS.values())
-MEASURED_AT: Section = _USUAL | advanced({**each for each in _RARE})
-"""The conditions of measurements."""
-
 FRACTIONS: Section = {
     "fractions": Column(
         "Fractions column",
@@ -91,6 +87,9 @@ BY_HEADING: Section = {
         before=("0.2.0", False),
     )
 }
+_USUAL, *_RARE = map(condition_controls, CONDITIONS.values())
+MEASURED_AT: Section = _USUAL | advanced({**each for each in _RARE}) | BY_HEADING
+"""The conditions of measurements."""
 ROW_CONTROLS: Section = {**condition_controls(c) for c in CONDITIONS.values()} | BLENDS | BY_HEADING
 
 

@@ -18,8 +18,8 @@ from molgauge_structures import Floats, Ints, Molecules
 
 _DECADES = 20
 """A positive property of one's own is logarithmic if its middle 90 % span this factor."""
-_MOSTLY = 0.98
-"""The share of its values that must be positive. The rest are then impossible."""
+_MOST_ZEROS, _MOST_NEGATIVE = 0.1, 0.02
+"""Of its values. A zero often stands for "below detection". Both kinds are then impossible."""
 
 
 def read_measurements(
@@ -205,7 +205,8 @@ def _with_scale(own: Property, values: Floats, known: Sequence[Property]) -> Pro
     """Logarithmic if a model has it so, or else if the values span decades and crowd below."""
     values = values[np.isfinite(values)]
     logarithmic = own.logarithmic
-    if not any(map(own.is_same, known)) and np.mean(values > 0) >= _MOSTLY:
+    is_positive = np.mean(values == 0) <= _MOST_ZEROS and np.mean(values < 0) <= _MOST_NEGATIVE
+    if is_positive and not any(map(own.is_same, known)):
         low, middle, high = np.quantile(values[values > 0], [0.05, 0.5, 0.95])
         logarithmic = high > _DECADES * low and 2 * middle < np.sqrt(low * high) + (low + high) / 2
     return replace(own, logarithmic=True, possible=(0, np.inf)) if logarithmic else own

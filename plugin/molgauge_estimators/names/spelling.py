@@ -16,7 +16,8 @@ _DOTTED_GREEK = re.compile(rf"\.({'|'.join(_GREEK.values())})\.")
 _RACEMIC = re.compile(r"^(\(\.?\+/?-\.?\)|rac)[- ]|, \(\.?\+/?-\.?\)-?$")
 # Phenyl acetate is not phenylacetate, nor is ethyl hexyl ether ethylhexyl ether.
 _SPACE_THAT_COUNTS = re.compile(r"(?<=yl) (?=\S+ (?!acid)|.*[ai]te$)")
-_GAP_BETWEEN_DIGITS = re.compile(r"(?<=\d)[- ](?=\d)")
+# Nor is m-ethylphenol methylphenol.
+_HYPHEN_THAT_COUNTS = re.compile(r"(?<=\d)[- ](?=\d)|(?<=\bm)[- ](?=eth)")
 _PUNCTUATION = bytes.maketrans(b"[]{}\t\n", b"()() -")
 
 
@@ -46,5 +47,5 @@ def name_key(name: str) -> bytes:
     # Gaps that count are hidden as a tab or a newline while the others are deleted.
     if "yl " in name:
         name = _SPACE_THAT_COUNTS.sub("\t", name)
-    name = _GAP_BETWEEN_DIGITS.sub("\n", name)
+    name = _HYPHEN_THAT_COUNTS.sub("\n", name)
     return name.encode(errors="replace").translate(_PUNCTUATION, b" -")

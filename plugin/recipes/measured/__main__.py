@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 from rdkit import rdBase
 
+from molgauge import Conditions, Predictor, Verdict
 from molgauge_estimators.measured import TABLE
 from molgauge_structures import BadStructure, Molecules, canonical_smiles, molar_mass
 from recipes.measured.choosing import choose
 from recipes.measured.sources import SODIUM_D, ZERO_CELSIUS, read_measurements
 
 _CUBIC_ANGSTROMS_PER_REFRACTION = 3 / (4 * math.pi * 0.602214076)
+_MOST_ASTRAY = {"boiling_point": (60, 100), "melting_point": (150, 150)}
+"""In K below and above the prediction."""
 
 
 def with_keys(points: pd.DataFrame) -> pd.DataFrame:
@@ -59,6 +62,21 @@ def without_impossible(points: pd.DataFrame) -> pd.DataFrame:
     return points[~(pair & points["key"].isin(wrong))]
 
 
+def without_misprints(points: pd.DataFrame) -> pd.DataFrame:
+    """Handbooks give some boiling points under vacuum, and some melting points of derivatives.
+
+    They are told by lying far beyond what the default model says of a molecule that it knows well.
+    """
+    for name, (below, above) in _MOST_ASTRAY.items():
+        rows = points[points["property"] == name]
+        molecules, conditions = Molecules(rows["smiles"].tolist()), Conditions(len(rows))
+        expected = Predictor(name).assess(molecules, conditions, check=False)
+        miss = rows["value"].to_numpy() - expected.values
+        is_astray = (miss < -below) | (miss > above)
+        points = points.drop(rows.index[is_astray & (expected.verdicts == Verdict.INSIDE)])
+    return points
+
+
 def write(points: pd.DataFrame) -> None:
     points = points.sort_values(["property", "key", "nm", "kelvin"])
     arrays = {
@@ -80,4 +98,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with reference/ and may_ship/")
     chosen = without_impossible(choose(with_keys(read_measurements(parser.parse_args().data))))
+    chosen = without_misprints(chosen.reset_index(drop=True))
     write(pd.concat([chosen, refractions(chosen)]))

@@ -307,3 +307,10 @@ def test_a_second_heading_cannot_change_the_unit(at_60):
     assert index_of(table)[2:] == at_60
     with pytest.raises(MolgaugeError, match="changes to °F"):
         index_of(table | {"T (C)": ["60", "T (F)", "140"]})
+
+
+def test_a_few_zeros_do_not_turn_the_logarithm_off(train, liquids):
+    values = np.exp(30 * liquids["refractive_index"] - 43)
+    model = train(liquids.assign(y=values.where(values.rank() > 15, 0)), "y")
+    assert model.card.properties[0].logarithmic
+    assert any("left out 15 rows" in note for note in model.card.notes)
