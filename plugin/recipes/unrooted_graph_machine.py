@@ -66,7 +66,7 @@ class Distilled:
 
     def completed(self, rows: pd.DataFrame) -> State:
         """The student, once it has learnt further rows too."""
-        data = networks.training_set(rows)
+        data = networks.favouring_tiny(networks.training_set(rows))
         return networks.student(self.student, data, self.answers, networks.COMPLETING)
 
     def model(self, rows: pd.DataFrame, network: State) -> Model:

@@ -61,6 +61,16 @@ def training_set(rows: pd.DataFrame) -> TrainingSet:
     return TrainingSet(_READOUT, molecules, Observations.joined(found), visits)
 
 
+def favouring_tiny(data: TrainingSet) -> TrainingSet:
+    """Carbon disulfide and its like have no relatives, so their own values count more."""
+    is_tiny = data.molecules.graphs.sizes <= TINY
+    # A doubtful critical volume would otherwise bend the density's curve, which ends in it.
+    factor = np.where(data.observations.target == _READOUT.names.index("density"), 12, 3)
+    weight = data.observations.weight * np.where(is_tiny[data.observations.molecule], factor, 1)
+    visits = np.where(is_tiny, 1.5, 1) * data.visits
+    return replace(data, observations=data.observations._replace(weight=weight), visits=visits)
+
+
 def folds(molecules: Molecules) -> Ints:
     """The teacher that does not see each molecule, or -1."""
     fold = (molecules.graphs.skeleton_key >> np.uint64(32)).astype(int) % TEACHERS
