@@ -14,7 +14,7 @@ _LABELS = """() => [...document.querySelectorAll('label, [role=checkbox]')]
     .map(each => each.innerText.trim())"""
 _SHOWN = f"wanted => ({_LABELS})().filter(l => wanted.includes(l)).length >= wanted.length"
 _BOTTOM = """() => Math.max(...[...document.querySelectorAll('#dialog *')]
-    .filter(e => e.matches('label, input, textarea, [role=button], [role=checkbox], [role=listbox]'))
+    .filter(e => e.matches('input, textarea, [role=button], [role=checkbox], [role=listbox]'))
     .map(e => e.getBoundingClientRect().bottom))"""
 
 
