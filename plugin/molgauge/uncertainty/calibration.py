@@ -18,6 +18,7 @@ BORDERLINE_RATIO, OUTSIDE_RATIO = 2, 4
 _SHRINKAGE = 20.0
 _FOLDS = 10
 _EASY_SHARE = 0.25
+_FAR_KELVIN = 50
 
 
 class Covariates(NamedTuple):
@@ -95,6 +96,11 @@ class Calibration:
         )
         return replace(self, known_ratio=float(known)), needed <= known
 
+    def widened(self, kelvin: float, factor: float) -> Calibration:
+        """Wider by a `factor` at so many `kelvin` from the one temperature of the measurements."""
+        weight = math.log(factor) / math.log1p(kelvin / _FAR_KELVIN)
+        return replace(self, weights=np.r_[self.weights[:-1], weight])
+
     def _half_widths(self, rows: Covariates) -> tuple[Floats, Floats]:
         """That of a usual molecule at each row's value and temperature, and the row's ratio."""
         floors = self.magnitude_floor, self.spread_floor
@@ -143,7 +149,8 @@ def _table(
     usual_value: float | None,
 ) -> Floats:
     magnitude = np.log(np.abs(_on_scale(rows.values, usual_value)) + magnitude_floor)
-    distance = [] if usual_celsius is None else [np.log1p(abs(rows.celsius - usual_celsius) / 50)]
+    away = [] if usual_celsius is None else [abs(rows.celsius - usual_celsius)]
+    distance = [np.log1p(each / _FAR_KELVIN) for each in away]
     return np.column_stack([magnitude, np.log(rows.spread + spread_floor), rows.novelty, *distance])
 
 
