@@ -17,6 +17,8 @@ SPELLINGS = (
     ("CCOC(C)=O", "O=C(C)OCC"),
     ("ClC(Cl)Cl", "[H]C(Cl)(Cl)Cl"),
     ("C", "[H]C([H])([H])[H]"),
+    ("CC[n+]1ccn(C)c1.CC(=O)[O-]", "[O-]C(C)=O.CCn1cc[n+](C)c1"),
+    ("CCCC[n+]1ccn(C)c1.F[B-](F)(F)F", "F[B-](F)(F)F.CCCCn1cc[n+](C)c1"),
     ("*CCO*", "*COC*", "*CCOCCO*"),
     ("*CC(*)c1ccccc1", "*C(C*)C1=CC=CC=C1"),
     ("*CC(*)(C)C(=O)OC", "[*:1]C(C)(C(=O)OC)C[*:2]"),

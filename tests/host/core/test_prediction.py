@@ -122,7 +122,7 @@ def test_copolymers_are_blended_by_weight_and_say_so(train, registry):
     ("arguments", "message"),
     [
         ({"properties": "colour"}, "no property 'colour'"),
-        ({"model": "oracle"}, "no estimator 'oracle'"),
+        ({"model": "oracle"}, "no estimator or model 'oracle'"),
         ({"model": "gone.molgauge"}, "no such file"),
         ({"model": "composition"}, "ships no model"),
         ({"model": "graph-machine", "properties": "density"}, "predicts refractive_index, not"),
