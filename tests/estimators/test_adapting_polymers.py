@@ -14,7 +14,7 @@ def test_ten_rows_move_neither_the_values_nor_the_domain_of_what_the_model_knew(
         Path(__file__).parents[1] / "data" / "ten_polymers.csv",
         "unrooted-graph-machine-polymers",
     )
-    adapted = molgauge.train(rows, target="refractive_index", start_from=start, jobs=1)
+    adapted = molgauge.train(rows, None, "n_ref", "n", start_from=start, jobs=1)
     before, after = (
         molgauge.Predictor("n", each).whole(KNOWN)[1]["n"] for each in (start, adapted)
     )
